@@ -7,7 +7,7 @@ them; `logreg.Objective` knows how they depend on the weights.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from logreg._types import Array
+from logreg._types import Array, LinearMap
 from logreg.activations import log_sum_exp, sigmoid, softmax
 
 
@@ -92,9 +92,10 @@ class Bernoulli:
         """Return ∂²loss/∂z² = p(1 − p), shape (n, 1, 1)."""
         return self.variance(Z)[:, :, None]
 
-    def curvature_times(self, P: Array, V: Array) -> Array:
-        """Return the curvature at probabilities P times V, shape (n, 1)."""
-        return P[:, :1] * P[:, 1:] * V
+    def curvature_times(self, Z: Array, weight: Array) -> LinearMap:
+        """Return a function that multiplies V, shape (n, 1), by weighted curvature."""
+        weighted = weight[:, None] * self.variance(Z)
+        return lambda V: weighted * V
 
     def class_scores(self, Z: Array) -> Array:
         """Return one score for each class, shape (n, 2); the first is 0."""
@@ -142,9 +143,10 @@ class Categorical:
         H[:, k, k] = -H.sum(axis=2)  # p(1 - p), again without the subtraction
         return H
 
-    def curvature_times(self, P: Array, V: Array) -> Array:
-        """Return the curvature at probabilities P times V, shape (n, K)."""
-        return P * (V - (P * V).sum(axis=1, keepdims=True))
+    def curvature_times(self, Z: Array, weight: Array) -> LinearMap:
+        """Return a function that multiplies V, shape (n, K), by weighted curvature."""
+        P = softmax(Z)
+        return lambda V: weight[:, None] * P * (V - (P * V).sum(axis=1, keepdims=True))
 
     def class_scores(self, Z: Array) -> Array:
         """Return one score for each class, which is Z itself."""

@@ -64,7 +64,9 @@ def test_family_derivatives_match_finite_differences(K):
     bend = (family.residual(Z + h * V, y) - family.residual(Z - h * V, y)) / (2 * h)
     curvature = family.curvature(Z)
     assert_allclose(np.einsum("nkj,nj->nk", curvature, V), bend, atol=1e-7)
-    assert_allclose(family.curvature_times(family.probabilities(Z), V), bend, atol=1e-7)
+    weight = np.arange(len(Z))
+    times = family.curvature_times(Z, weight)
+    assert_allclose(times(V), weight[:, None] * bend, atol=1e-7)
     assert_allclose(family.variance(Z), np.einsum("nkk->nk", curvature))
 
 

@@ -46,16 +46,17 @@ def test_random_problems(seed):
 
 @pytest.mark.parametrize("seed", range(150, 250))
 def test_random_problems_by_the_routes_meant_for_large_ones(seed, monkeypatch):
-    for module in "default", "optimum", "proximal_newton":
+    for module in "default", "optimum", "l1.steps":
         monkeypatch.setattr(
-            f"logreg.fitting.{module}.newton_is_cheap", lambda objective: False
+            f"logreg.fitting.{module}.newton_is_cheap", lambda *_: False
         )
-    for module in "default", "proximal_newton":
+    for module in "default", "l1.steps":
+        monkeypatch.setattr(f"logreg.fitting.{module}.hessian_cost", lambda *_: 2e7)
+    for module in "preconditioner", "l1.face":
         monkeypatch.setattr(
-            f"logreg.fitting.{module}.hessian_cost", lambda objective: 2e7
+            f"logreg.fitting.{module}.block_width", lambda o: min(o.design.d, 6)
         )
     monkeypatch.setattr("logreg.matrix.units.FLOAT32_FROM", 0)
-    monkeypatch.setattr("logreg.fitting.blocks.block_width", lambda objective: 6)
     check_random_problem(seed)
 
 

@@ -12,8 +12,8 @@ from sklearn import linear_model
 from library.oracles import draw_labels
 from logreg import Objective, solvers
 from logreg.fitting.default import default_steps
+from logreg.fitting.l1.steps import proximal_newton
 from logreg.fitting.preconditioner import Preconditioner
-from logreg.fitting.proximal_newton import proximal_newton
 from logreg.fitting.stopping import Settled
 
 SMOOTH = {

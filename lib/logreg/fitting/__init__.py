@@ -5,5 +5,5 @@ Read `optimum` first: it reaches the minimum or says why it cannot.
 - Whether a minimum exists: `collinearity`, `separation`, `separation_program`.
 - Which solver runs, and until when: `default`, `costs`, `stopping`, `progress`.
 - Speed on large data: `rehearsal`, `preconditioner`, `blocks`, `guide`.
-- The L1 penalty: `proximal_newton`, `curvature`.
+- The L1 penalty: the package `l1`.
 """

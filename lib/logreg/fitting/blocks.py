@@ -47,6 +47,19 @@ class Block:
     # Whether the matrix is a plain sample, and holds every column that matters.
     is_faithful: bool
 
+    def part(self, columns: Array) -> "Block":
+        """Return the block of the columns that a mask keeps, the bias among them."""
+        kept = columns[self.heavy]
+        places = np.flatnonzero(columns)
+        heavy = np.searchsorted(places, self.heavy[kept])
+        return Block(
+            heavy,
+            self.matrix[kept][:, kept],
+            self.diagonal[places],
+            self.means[places],
+            self.is_faithful,
+        )
+
     def inverse(
         self, free: Array | None = None, extra: Array | None = None
     ) -> InverseBlock:
@@ -67,13 +80,13 @@ class Block:
 
 
 def estimate_blocks(
-    objective: Objective, theta: Array, rows_per_column: float
+    objective: Objective, theta: Array, rows_per_column: float, width: int
 ) -> Iterator[Block]:
-    """Yield a block for each score, each from so many rows for each of its columns."""
+    """Yield a block for each score: `width` columns, from so many rows for each."""
     Theta = theta.reshape(objective.shape)
     curvatures = np.empty((len(Theta), objective.n), dtype=np.float32)
     # Means are needed only by columns that are left out for lack of room.
-    wide = block_width(objective) < objective.design.d
+    wide = width < objective.design.d
 
     def sums(chunk: Chunk) -> tuple[Array, Array]:
         variance = objective.family.variance(chunk.scores(Theta))
@@ -85,10 +98,12 @@ def estimate_blocks(
     squares, totals = objective.design.sum(sums, width=len(Theta))
 
     def block(k: int) -> Block:
-        heavy = _heavy_columns(objective, squares[k])
+        heavy = _heavy_columns(objective, squares[k], width)
         size = int(rows_per_column * max(len(heavy), 250))
         size = max(size, affordable_rows(objective, len(heavy)))
-        matrix = _sampled_gram(objective, heavy, curvatures[k], size)
+        matrix = np.zeros((1, 1))  # for the bias alone, the sum of squares says it all
+        if width:
+            matrix = _sampled_gram(objective, heavy, curvatures[k], size)
         # The sample may have missed the few rows in which a column is not zero.
         missed = squares[k, heavy] - matrix.diagonal()
         missed[missed < squares[k, heavy] / 6] = 0
@@ -109,8 +124,8 @@ def block_width(objective: Objective) -> int:
     return int(min(design.d, max(affordable, 128), 2048))
 
 
-def _heavy_columns(objective: Objective, squares: Array) -> Array:
-    heaviest = np.argsort(-squares[:-1], kind="stable")[: block_width(objective)]
+def _heavy_columns(objective: Objective, squares: Array, width: int) -> Array:
+    heaviest = np.argpartition(-squares[:-1], width - 1)[:width]
     # Where the penalty outweighs the data, the diagonal is nearly the whole story.
     heaviest = heaviest[squares[heaviest] > objective.ridge[heaviest] / 2]
     return np.append(np.sort(heaviest), objective.design.d)

@@ -17,17 +17,17 @@ def pass_cost(objective: Objective) -> float:
     return 1e5 + design.n * (design.row_length * per_entry + 30 * C)
 
 
-def hessian_cost(objective: Objective) -> float:
-    """Return the price of forming the whole Hessian and solving with it."""
-    if objective.size > LARGEST_HESSIAN:
+def hessian_cost(objective: Objective, columns: int | None = None) -> float:
+    """Return the price of forming and solving the Hessian, of all or some columns."""
+    C, D, design = objective.shape[0], columns or objective.shape[1], objective.design
+    if C * D > LARGEST_HESSIAN:
         return float("inf")
-    (C, D), design = objective.shape, objective.design
     per_row = D * (2 + D / 50)
     if design.is_sparse:
         filled = min(design.row_length, D)
         per_row = min(per_row, 20 * filled * (1 + filled / 4))
     pairs = C * (C + 1) / 2
-    solve = objective.size**2 * (10 + objective.size / 100)
+    solve = (C * D) ** 2 * (10 + C * D / 100)
     return pairs * (2e4 + design.n * (10 + per_row)) + solve
 
 
@@ -37,6 +37,6 @@ def affordable_rows(objective: Objective, width: int) -> int:
     return int(pass_cost(objective) / 3 / objective.shape[0] / per_row)
 
 
-def newton_is_cheap(objective: Objective) -> bool:
+def newton_is_cheap(objective: Objective, columns: int | None = None) -> bool:
     """Say whether the whole Hessian takes no more than a few milliseconds."""
-    return hessian_cost(objective) < 4e6
+    return hessian_cost(objective, columns) < 4e6

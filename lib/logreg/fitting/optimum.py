@@ -11,8 +11,8 @@ from logreg.errors import ConvergenceError, InputError
 from logreg.fitting.collinearity import refuse_dependent_columns
 from logreg.fitting.costs import LARGEST_HESSIAN, newton_is_cheap
 from logreg.fitting.default import default_steps, safe_newton
+from logreg.fitting.l1.steps import proximal_newton
 from logreg.fitting.progress import Progress
-from logreg.fitting.proximal_newton import proximal_newton
 from logreg.fitting.separation import (
     Separation,
     margins,

@@ -17,6 +17,10 @@ Outcome = TypeVar("Outcome")
 # A chunk of this size stays in the cache between the two products of a pass.
 CHUNK_BYTES = 2**22
 MOST_CHUNK_ROWS = 2**14
+# A sparse chunk is read in place, and the time lies in its entries, not in the cache.
+SPARSE_CHUNK_ENTRIES = 2**20
+# So few entries may be copied whatever the size of X.
+FEW_ENTRIES = 2**19
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +83,23 @@ class Design:
         if self.kept_rows is None:
             return self
         return replace(self, X=self.X[self.kept_rows], kept_rows=None)
+
+    def copy_columns(self, columns: Array) -> "Design":
+        """Return the design of some columns, copied out to be read many times."""
+        X = self.X[:, columns] if self.is_sparse else self.X.take(columns, axis=1)
+        if self.shift is None or self.scale is None:
+            return replace(self, X=X)
+        return replace(self, X=X, shift=self.shift[columns], scale=self.scale[columns])
+
+    def stored(self, columns: Array) -> float:
+        """Return how many entries are stored in some of the columns."""
+        return (
+            self.entries[0][columns].sum() if self.is_sparse else self.n * len(columns)
+        )
+
+    def can_spare(self, entries: float) -> bool:
+        """Say whether a copy of so many entries would be small beside X."""
+        return entries <= max(self.n * self.row_length / 5, FEW_ENTRIES)
 
     def in_float64(self) -> "Design":
         """Return the same design with its products in full precision."""
@@ -176,8 +197,12 @@ class Design:
 
     @cached_property
     def _chunk_rows(self) -> int:
-        entry_bytes = 12 if self.is_sparse else np.dtype(self.precision).itemsize
-        rows = int(CHUNK_BYTES / (entry_bytes * max(self.row_length, 1)))
+        if self.is_sparse:
+            # Two threads are worth starting for a quarter of a chunk.
+            share = np.clip(self.n * self.row_length / 1.9, 2**17, SPARSE_CHUNK_ENTRIES)
+        else:
+            share = CHUNK_BYTES / np.dtype(self.precision).itemsize
+        rows = int(share / max(self.row_length, 1))
         # Each chunk returns d numbers a class, so it should hold well over d entries.
         return max(
             min(rows, MOST_CHUNK_ROWS), int(8 * self.d / max(self.row_length, 1))

@@ -65,23 +65,29 @@ def stacked_qr(blocks: Iterable[Array]) -> Array:
 
 
 def conjugate_gradients(
-    times: LinearMap, b: Array, precondition: LinearMap, accuracy: float, limit: int
-) -> tuple[Array, bool]:
-    """Solve H x = b from products with H; also say if the accuracy was reached."""
+    times: LinearMap, b: Array, precondition: LinearMap, goal: float, limit: int
+) -> tuple[Array, Array]:
+    """Solve H x = b from products with H, and return x and H x.
+
+    It stops when the error, as it would show in xᵀHx, seems to have fallen tenfold
+    and to be down to the goal. What `precondition` leaves at zero stays zero in x.
+    """
     x, residual = np.zeros_like(b), b
     direction = precondition(residual)
     size = residual @ direction
-    goal = accuracy**2 * size
+    goal, longest = min(goal, size / 10), 1.0
     for _ in range(limit):
-        if size <= goal:
+        # A long stride betrays a flat direction, where a small residual hides much.
+        if size * longest <= goal:
             break
         bent = times(direction)
         curvature = direction @ bent
         if not curvature > 0:
             break
-        x = x + size / curvature * direction
-        residual = residual - size / curvature * bent
+        stride = size / curvature
+        x, residual = x + stride * direction, residual - stride * bent
+        longest = max(longest, stride)
         corrected = precondition(residual)
         size, previous = residual @ corrected, size
         direction = corrected + size / previous * direction
-    return x, bool(size <= goal)
+    return x, b - residual

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
+from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeVar
 
@@ -50,25 +51,35 @@ def _blas_on_one_thread() -> Iterator[int]:
                     blas.set_num_threads(count)
 
 
+@dataclass(frozen=True)
+class _Team:
+    """The calling thread and a pool of helpers, `size` threads in all."""
+
+    helpers: ThreadPoolExecutor
+    size: int
+
+
 def _work_alone() -> None:
-    _this_thread.pool = None
+    _this_thread.team = None
 
 
 @contextmanager
-def threads() -> Iterator[ThreadPoolExecutor | None]:
-    """Keep one pool for every `ordered_map` inside the block."""
-    if hasattr(_this_thread, "pool"):
-        yield _this_thread.pool
+def threads() -> Iterator[_Team | None]:
+    """Keep one team for every `ordered_map` inside the block."""
+    if hasattr(_this_thread, "team"):
+        yield _this_thread.team
         return
     with _blas_on_one_thread() as count:
-        pool = ThreadPoolExecutor(count, initializer=_work_alone) if count > 1 else None
-        _this_thread.pool = pool
+        team = None
+        if count > 1:
+            team = _Team(ThreadPoolExecutor(count - 1, initializer=_work_alone), count)
+        _this_thread.team = team
         try:
-            yield pool
+            yield team
         finally:
-            del _this_thread.pool
-            if pool:
-                pool.shutdown(cancel_futures=True)
+            del _this_thread.team
+            if team:
+                team.helpers.shutdown(cancel_futures=True)
 
 
 def ordered_map(
@@ -78,9 +89,25 @@ def ordered_map(
     if len(items) == 1:
         yield work(items[0])
         return
-    with threads() as pool:
-        if pool is None:
+    with threads() as team:
+        if team is None:
             yield from map(work, items)
-        else:
-            context = copy_context()  # carries np.errstate into the threads
-            yield from pool.map(lambda item: context.copy().run(work, item), items)
+            return
+        context = copy_context()  # carries np.errstate into the threads
+        # The caller does its share: waking a thread takes as long as a small item.
+        promised = {
+            i: team.helpers.submit(context.copy().run, work, item)
+            for i, item in enumerate(items)
+            if i % team.size
+        }
+        for i, item in enumerate(items):
+            future = promised.pop(i, None)
+            if future and not future.cancel():
+                yield future.result()
+                continue
+            _work_alone()
+            try:
+                outcome = work(item)
+            finally:
+                _this_thread.team = team
+            yield outcome

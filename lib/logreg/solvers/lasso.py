@@ -26,13 +26,14 @@ class Curvature(Protocol):
 
     def times(self, vector: Array) -> Array: ...
 
-    def solve(self, face: Array, slope: Array, damping: float) -> Array: ...
+    def solve(self, face: Array, slope: Array, damping: float) -> tuple[Array, Array]:
+        """Solve H x = slope on the face, with x zero elsewhere. Return x and H x."""
 
 
 def least_slope(theta: Array, gradient: Array, thresholds: Array) -> Array:
     """Return the gradient with the L1 penalty's share; it is zero at the optimum."""
     at_zero = soft_threshold(gradient, thresholds)
-    return np.where(theta == 0, at_zero, gradient + thresholds * np.sign(theta))
+    return np.where(theta == 0, at_zero, gradient + np.copysign(thresholds, theta))
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,8 @@ def minimise_quadratic(
     Returns x, and whether it is the minimum rather than just an improvement.
     """
     point, model = _Point(theta, gradient), _Model(H, thresholds)
-    goal = 1e-8 * model.violation(point)
+    rounding = 1e-24 * float(thresholds @ np.abs(theta))
+    goal = max(1e-8 * model.violation(point), rounding)
     rounds, damping = 0, 0.0
     while rounds < H.rounds and damping < 1e4 and model.violation(point) > goal:
         better = model.improve(point, damping, careful=False)
@@ -91,12 +93,11 @@ class _Model:
         signs[self.thresholds == 0] = 0
         face = (signs != 0) | (self.thresholds == 0)
         for left in reversed(range(self.H.patience)):
-            step = -self.H.solve(
-                face, point.gradient + self.thresholds * signs, damping
-            )
+            downhill = -(point.gradient + self.thresholds * signs)
+            step, bent = self.H.solve(face, downhill, damping)
             crossed = (point.x + step) * signs < 0
             if not crossed.any():
-                return self.moved(point, point.x + step)
+                return _Point(point.x + step, point.gradient + bent)
             if careful:
                 point = self.search(point, step, crossed)
                 crossed &= point.x == 0

@@ -1,0 +1,115 @@
+"""The Hessian in the two forms that `logreg.solvers.lasso` can use."""
+
+import numpy as np
+
+from logreg._types import Array, LinearMap
+from logreg.fitting.l1.candidates import Candidates
+from logreg.fitting.l1.face import FaceBlocks
+from logreg.fitting.l1.working_set import WorkingSet
+from logreg.fitting.stopping import SCORE_TOLERANCE
+from logreg.matrix.chunks import Chunk
+from logreg.matrix.linalg import Cholesky, conjugate_gradients
+from logreg.objective import Objective
+
+
+class WholeHessian:
+    """The Hessian as a matrix, for when there are few parameters."""
+
+    is_exact, patience, rounds = True, 20, 40
+
+    def __init__(self, objective: Objective, theta: Array, floor: Array) -> None:
+        self.matrix = objective.hessian(theta)
+        self.diagonal = np.maximum(self.matrix.diagonal(), floor)
+        np.fill_diagonal(self.matrix, self.diagonal)
+
+    def times(self, vector: Array) -> Array:
+        """Return H times the vector."""
+        return self.matrix @ vector
+
+    def solve(self, face: Array, slope: Array, damping: float) -> tuple[Array, Array]:
+        """Solve H x = slope on the face, with x zero elsewhere. Return x and H x."""
+        x = np.zeros(len(face))
+        factor = Cholesky.of(self.matrix[face][:, face], damping + 1e-13)
+        x[face] = factor.solve(slope[face])
+        return x, self.times(x)
+
+
+class HessianProducts:
+    """The Hessian as an operation, one pass over the data for each product."""
+
+    is_exact, patience, rounds = False, 2, 1
+
+    def __init__(
+        self, working: WorkingSet, moving: Candidates, blocks: FaceBlocks, loss: float
+    ) -> None:
+        self.working, self.moving, self.blocks = working, moving, blocks
+        self.bends = _bends(working.source, working.spread(moving.theta))
+        self.passes = 1
+        self.diagonal = blocks.diagonal + moving.floor
+        self.stiffness = 1e-10 * self.diagonal + moving.floor
+        ridge = working.source.ridge
+        self.ridge = ridge[working.places % len(ridge)]
+        self.goal = self._goal(loss)
+
+    def stiffen(self, strength: float) -> None:
+        """Make small weights harder to move, in proportion to the slope that is left.
+
+        A rough solve would otherwise fling many of them across zero, and stopping
+        them there would undo the balance that the solve had found.
+        """
+        penalised = self.moving.thresholds > 0
+        weights = self.moving.where(penalised)
+        slope, thresholds = np.abs(weights.slope), weights.thresholds
+        imbalance = slope.clip(max=1e6 * thresholds) / thresholds
+        left = min(np.sqrt((imbalance**2).sum() / max(len(imbalance), 1)), 1)
+        size = np.abs(weights.theta) + slope / self.diagonal[penalised] + 1e-100
+        self.stiffness[penalised] += strength * left * thresholds / size
+
+    def times(self, vector: Array) -> Array:
+        """Return H times the vector."""
+        objective, places = self.working.source, self.working.places
+        V = self.working.spread(vector).reshape(objective.shape)
+        self.passes += 1
+
+        def product(chunk: Chunk) -> Array:
+            return chunk.transpose_times(self.bends[chunk.rows.start](chunk.scores(V)))
+
+        total = objective.design.sum(product, width=len(V)).ravel()[places]
+        return (total + self.ridge * vector) / objective.total_weight
+
+    def solve(self, face: Array, slope: Array, damping: float) -> tuple[Array, Array]:
+        """Solve H x = slope roughly, by conjugate gradients. Return x and H x."""
+        extra = self.stiffness + damping * self.diagonal
+        x, bent = conjugate_gradients(
+            lambda vector: self.times(vector) + extra * vector,
+            slope,
+            self.blocks.inverse(face, extra),
+            self.goal,
+            100,
+        )
+        return x, bent - extra * x
+
+    def _goal(self, loss: float) -> float:
+        """Return how much of the fall in loss a solve may leave behind."""
+        moving = self.moving
+        everywhere = np.ones(len(moving.kept), dtype=bool)
+        fall = moving.slope @ self.blocks.inverse(everywhere, self.stiffness)(
+            moving.slope
+        )
+        # The closer the optimum, the better the quadratic, and the more a solve gains.
+        share = np.clip(10 * np.sqrt(abs(fall) / (loss + 1e-300)), 1e-6, 0.1)
+        # Once no score would move noticeably, only enough is needed to show as much.
+        softest = (self.diagonal / (moving.typical**2 + 1e-300)).min()
+        unnoticed = softest * SCORE_TOLERANCE**2 / 10
+        return max(share * fall, min(unnoticed, fall / 100))
+
+
+def _bends(objective: Objective, theta: Array) -> dict[int, LinearMap]:
+    """Return the product with each chunk's curvature, under the chunk's first row."""
+    Theta, family = theta.reshape(objective.shape), objective.family
+
+    def bend(chunk: Chunk) -> tuple[int, LinearMap]:
+        Z, weight = chunk.scores(Theta), objective.weight[chunk.rows]
+        return chunk.rows.start, family.curvature_times(Z, weight)
+
+    return dict(objective.design.map(bend, width=len(Theta)))

@@ -1,0 +1,156 @@
+"""Proximal Newton: step to the minimum of a model of the loss, plus the L1 penalty."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from logreg._types import Array
+from logreg.fitting.costs import hessian_cost, newton_is_cheap, pass_cost
+from logreg.fitting.l1.candidates import Candidates
+from logreg.fitting.l1.curvature import HessianProducts, WholeHessian
+from logreg.fitting.l1.face import BlockStore
+from logreg.fitting.l1.working_set import Excerpt
+from logreg.fitting.stopping import LOSS_TOLERANCE
+from logreg.objective import Objective
+from logreg.solvers import Step, line_search, minimise
+from logreg.solvers.chord import Chord
+from logreg.solvers.lasso import minimise_quadratic
+from logreg.solvers.orthant import orthant_lbfgs
+
+# A zero whose slope is this close to beating the penalty may soon move: a search
+# includes it, and a copy of X's columns, which has to last longer, looks further.
+SEARCH_MARGIN, COPY_MARGIN = 0.2, 0.4
+
+
+def proximal_newton(objective: Objective, theta: Array, l1: float) -> Iterator[Step]:
+    """Yield steps towards the optimum, each of which moves only some of the weights.
+
+    Parameters
+    ----------
+    objective : Objective
+        The smooth part of J.
+    theta : ndarray
+        Where to start.
+    l1 : float
+        The strength of the penalty, which adds l1‖W‖₁ / n to J.
+
+    Yields
+    ------
+    Step
+        Its gradient includes the penalty's mean slope along its direction.
+    """
+    thresholds, positions = objective.l1_thresholds(l1), np.arange(objective.size)
+    planner, trials = _Planner(objective, l1), 0
+    loss, gradient = objective.value_and_gradient(theta)
+    while True:
+        passes = planner.passes + trials
+        everything = Candidates(objective, positions, theta, gradient, thresholds)
+        target, reliable = planner.target(everything, loss)
+        chord = Chord(objective, thresholds, theta, _balanced(objective, target))
+        step = chord.step(loss, gradient, passes, reliable)
+        yield step
+        if (found := line_search(chord, step)) is None:
+            return
+        theta, trials = found[0], trials + found[3]
+        loss, gradient = chord.latest
+
+
+def _balanced(objective: Objective, theta: Array) -> Array:
+    """Shift each column's weights, for all classes alike, to where L1 is least.
+
+    No probability changes, so the loss has no curvature to guide such a move.
+    """
+    C = objective.shape[0]
+    if C > 1 and not objective.l2:
+        W = objective.unpack(theta)[0]
+        crowded = np.flatnonzero(np.count_nonzero(W, axis=0) > C / 2)
+        ordered = np.sort(W[:, crowded], axis=0)
+        W[:, crowded] -= np.clip(0, ordered[(C - 1) // 2], ordered[C // 2])
+    return theta
+
+
+class _Planner:
+    """Choose the target of each step, in the cheapest of three ways."""
+
+    def __init__(self, objective: Objective, l1: float) -> None:
+        self.objective, self.l1 = objective, l1
+        self.excerpt, self.blocks = Excerpt(objective), BlockStore(objective)
+        self.passes, self.products = 0.0, 0  # so far
+        # The length of the next search for the face, or 0 once it is found.
+        self.search = 3 if objective.design.is_sparse else 0
+
+    def target(self, everything: Candidates, loss: float) -> tuple[Array, bool]:
+        """Return where to aim, and whether that is nearly all the way left to go."""
+        likely = everything.within(COPY_MARGIN)
+        moving = likely.within(0)
+        keenest = moving.keenest()
+        if self._can_afford_hessian(len(keenest.columns)):
+            target, exact = self._by_whole_hessian(everything, keenest.columns)
+            return target, (exact and keenest is moving) or moving.are_balanced(loss)
+        if self.search and (found := self._by_search(likely, loss)) is not None:
+            return found, False
+        few = moving if self.objective.design.is_sparse else keenest
+        return self._by_products(few, likely, loss), moving.are_balanced(loss)
+
+    def _can_afford_hessian(self, columns: int) -> bool:
+        # The more that the other ways have cost, the better a whole Hessian looks.
+        sparse = self.objective.design.is_sparse
+        allowance = 8 + self.passes / 12 if sparse else 20 + self.passes / 2
+        price = hessian_cost(self.objective, columns)
+        cheap = newton_is_cheap(self.objective, columns)
+        return cheap or price < allowance * pass_cost(self.excerpt.objective)
+
+    def _by_whole_hessian(
+        self, everything: Candidates, columns: Array
+    ) -> tuple[Array, bool]:
+        """Minimise the quadratic exactly, over every class's weight in the columns."""
+        objective, (C, D) = self.objective, self.objective.shape
+        moving = everything.where((D * np.arange(C)[:, None] + columns).ravel())
+        narrow = objective.on(objective.design.take_columns(columns[:-1]))
+        H = WholeHessian(narrow, moving.theta, moving.floor)
+        self.passes += 1
+        weights, exact = minimise_quadratic(
+            H, moving.theta, moving.gradient, moving.thresholds
+        )
+        return moving.spread(weights), exact
+
+    def _by_search(self, likely: Candidates, loss: float) -> Array | None:
+        """Run L-BFGS for a while, which revises the face at every pass."""
+        moving = likely.within(SEARCH_MARGIN)
+        working = self.excerpt.working_set(moving, likely)
+        blocks = self.blocks.at(working, moving.theta, loss)
+        guess = blocks.inverse(np.ones(len(moving.kept), dtype=bool), moving.floor)
+        # Conjugate gradients finish sooner, unless the face is likely to be singular.
+        easy = self.objective.shape[0] == 1 and self.passes < 60
+        enough = 1e-5 if easy else LOSS_TOLERANCE
+        start = loss, moving.gradient
+        result = minimise(
+            orthant_lbfgs(working, moving.theta, self.l1, guess, start=start),
+            lambda step: step.decrement < enough * step.loss,
+            self.search,
+            keep_path=False,
+        )
+        unfinished = result.status == "out of steps"
+        self.search = min(3 * self.search, 100) if unfinished else 0
+        self.passes += result.last.passes + 1
+        for weights in result.theta + result.last.direction, result.theta:
+            if moving.promise(weights) > LOSS_TOLERANCE * loss:
+                return moving.spread(weights)
+        return None
+
+    def _by_products(
+        self, moving: Candidates, likely: Candidates, loss: float
+    ) -> Array:
+        """Minimise the quadratic roughly, without ever forming the Hessian."""
+        working = self.excerpt.working_set(moving, likely)
+        blocks = self.blocks.at(working, moving.theta, loss)
+        H = HessianProducts(working, moving, blocks, loss)
+        if self.products > 100:  # an easy problem is over by then
+            H.stiffen(min(self.products / 200 - 0.5, 3))
+        weights, _ = minimise_quadratic(
+            H, moving.theta, moving.gradient, moving.thresholds
+        )
+        if H.passes > 40:
+            self.blocks.distrust()
+        self.passes, self.products = self.passes + H.passes, self.products + H.passes
+        return moving.spread(weights)
