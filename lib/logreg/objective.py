@@ -116,7 +116,7 @@ class Objective:
             curvature = self.family.curvature(chunk.scores(Theta))[:, k, j]
             return chunk.grams(self.weight[chunk.rows, None] * sign * curvature)
 
-        blocks = self.design.sum(sums, width=C * C)
+        blocks = self.design.sum(sums, width=max(C * C, self.design.copy_width))
         blocks *= sign[:, None, None]
         H = np.empty((self.size, self.size))
         H.reshape(C, D, C, D)[k, :, j] = H.reshape(C, D, C, D)[j, :, k] = blocks

@@ -12,7 +12,7 @@ from sklearn.utils.validation import column_or_1d, validate_data
 
 from logreg._types import Array, Matrix
 from logreg.errors import InputError, listing
-from logreg.matrix.chunks import Chunk
+from logreg.matrix.chunks import Chunk, with_entries
 from logreg.matrix.design import Design
 
 
@@ -52,7 +52,7 @@ def checked_features(model: BaseEstimator, X: Any, reset: bool) -> Matrix:
     if sparse.issparse(X):
         X = sparse.csr_array(X)
         if X.dtype.kind != "f":  # astype would also sort the entries, which is slow
-            X = sparse.csr_array((X.data.astype(float), X.indices, X.indptr), X.shape)
+            X = with_entries(X, X.data.astype(float))
         return X
     return X if X.dtype.kind in "biuf" else X.astype(float)
 

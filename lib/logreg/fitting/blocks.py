@@ -95,7 +95,8 @@ def estimate_blocks(
         squares = chunk.apply(np.square).transpose_times(variance)
         return squares, chunk.transpose_times(variance) if wide else 0 * squares
 
-    squares, totals = objective.design.sum(sums, width=len(Theta))
+    design = objective.design
+    squares, totals = design.sum(sums, max(len(Theta), design.copy_width))
 
     def block(k: int) -> Block:
         heavy = _heavy_columns(objective, squares[k], width)
@@ -120,7 +121,8 @@ def block_width(objective: Objective) -> int:
     """Return how many columns a block can hold and still be small beside X."""
     design = objective.design
     entries = design.n * design.row_length
-    affordable = np.sqrt(entries / objective.shape[0] / (16 if design.is_sparse else 6))
+    share = 100 if design.is_sparse else 6  # entries of X for each entry of a block
+    affordable = np.sqrt(entries / objective.shape[0] / share)
     return int(min(design.d, max(affordable, 128), 2048))
 
 

@@ -48,16 +48,16 @@ class Chunk:
     def gram(self, weight: Array) -> Array:
         """Return Aᵀ diag(weight) A, shape (d + 1, d + 1), for weights ≥ 0."""
         root = self._rounded(np.sqrt(weight))
-        if self.is_sparse:
-            scaled = self._holding(self.X.data * root.repeat(np.diff(self.X.indptr)))
-            if scaled.nnz > 0.03 * np.prod(scaled.shape):  # then BLAS is quicker
-                scaled = scaled.toarray()
-        else:
-            scaled = self.X * root[:, None]
-        inner = scaled.T @ scaled
         size = self.X.shape[1] + 1
         product = np.empty((size, size))
-        product[:-1, :-1] = inner if isinstance(inner, np.ndarray) else inner.toarray()
+        if self.is_sparse:
+            data = root.repeat(np.diff(self.X.indptr))
+            data *= self.X.data
+            scaled = with_entries(self.X, data)
+            product[:-1, :-1] = _sparse_gram(scaled)
+        else:
+            scaled = self.X * root[:, None]
+            product[:-1, :-1] = scaled.T @ scaled
         product[-1, :-1] = product[:-1, -1] = root @ scaled
         product[-1, -1] = weight.sum()
         return product
@@ -74,8 +74,9 @@ class Chunk:
 
     def apply(self, function: Callable[[Array], Array]) -> "Chunk":
         """Apply to every entry a function that leaves zero as it is."""
-        X = self._holding(function(self.X.data)) if self.is_sparse else function(self.X)
-        return Chunk(X, self.rows)
+        if self.is_sparse:
+            return Chunk(with_entries(self.X, function(self.X.data)), self.rows)
+        return Chunk(function(self.X), self.rows)
 
     @property
     def dense(self) -> Array:
@@ -85,14 +86,28 @@ class Chunk:
         A[:, :-1] = X
         return A
 
-    def _holding(self, data: Array) -> Matrix:
-        return sparse.csr_array((data, self.X.indices, self.X.indptr), self.X.shape)
-
     def _rounded(self, values: Array) -> Array:
         if self.is_sparse or self.X.dtype == np.float64:
             return values
         # Arithmetic is many times slower on numbers that float32 can barely hold.
         return (values * (np.abs(values) > 1e-15)).astype(self.X.dtype)
+
+
+def _sparse_gram(X: Matrix) -> Array:
+    n, d = X.shape
+    if X.nnz <= 0.03 * n * d:
+        return (X.T @ X).toarray()
+    # BLAS is quicker here, on slabs of rows that are small enough to make dense.
+    gram, step = np.zeros((d, d)), max(2**18 // d, d)
+    for first in range(0, n, step):
+        slab = sparse_rows(X, slice(first, first + step)).toarray()
+        gram += slab.T @ slab
+    return gram
+
+
+def with_entries(X: Matrix, data: Array) -> Matrix:
+    """Return a CSR array that holds other numbers in the same places as X."""
+    return sparse.csr_array((data, X.indices, X.indptr), X.shape)
 
 
 def sparse_rows(X: Matrix, rows: slice) -> Matrix:

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from logreg._types import Array, Matrix
-from logreg.matrix.chunks import Chunk, sparse_rows
+from logreg.matrix.chunks import Chunk, sparse_rows, with_entries
 from logreg.matrix.parallel import ordered_map
 
 Outcome = TypeVar("Outcome")
@@ -17,9 +17,7 @@ Outcome = TypeVar("Outcome")
 # A chunk of this size stays in the cache between the two products of a pass.
 CHUNK_BYTES = 2**22
 MOST_CHUNK_ROWS = 2**14
-# A sparse chunk is read in place, and the time lies in its entries, not in the cache.
-SPARSE_CHUNK_ENTRIES = 2**20
-# So few entries may be copied whatever the size of X.
+# So many entries may be copied however small X is.
 FEW_ENTRIES = 2**19
 
 
@@ -65,6 +63,13 @@ class Design:
     def row_length(self) -> float:
         """The mean number of stored entries in a row of X."""
         return self.X.size / max(self.X.shape[0], 1)
+
+    @cached_property
+    def copy_width(self) -> int:
+        """The `width` to give `map` for work that copies the chunk's entries."""
+        # With very many columns it is each chunk's result that fills the memory.
+        narrow = self.is_sparse and self.d < 2**17
+        return int(2 * self.row_length) + 1 if narrow else 1
 
     def take(self, rows: Array) -> "Design":
         """Return the design of some of the rows."""
@@ -141,7 +146,7 @@ class Design:
             columns = self.kept_columns
             X = X[:, columns] if self.is_sparse else X.take(columns, axis=1)
         chunk = Chunk(self._converted(X), rows)
-        if self.is_sparse and self.kept_rows is None:
+        if self._keeps_chunks:
             self._sparse_chunks[rows.start, rows.stop] = chunk
         return chunk
 
@@ -165,7 +170,9 @@ class Design:
     @cached_property
     def root_mean_squares(self) -> Array:
         """The size of each of the d + 1 columns."""
-        squares = self.sum(lambda chunk: chunk.apply(np.square).column_sums())
+        squares = self.sum(
+            lambda chunk: chunk.apply(np.square).column_sums(), self.copy_width
+        )
         return np.sqrt(squares / self.n)
 
     @cached_property
@@ -173,14 +180,16 @@ class Design:
         """For each of the d + 1 columns, its non-zeros' number and mean square."""
 
         def sums(chunk: Chunk) -> tuple[Array, Array]:
-            filled = chunk.apply(lambda x: (x != 0).astype(x.dtype))
-            return filled.column_sums(), chunk.apply(np.square).column_sums()
+            counts = chunk.apply(lambda x: (x != 0).astype(x.dtype)).column_sums()
+            return counts, chunk.apply(np.square).column_sums()
 
-        counts, squares = self.sum(sums)
+        counts, squares = self.sum(sums, self.copy_width)
         return counts, squares / np.maximum(counts, 1)
 
     def _converted(self, X: Matrix) -> Matrix:
         if self.shift is None or self.scale is None:
+            if self.is_sparse and X.dtype != float:  # astype would copy the indices
+                return with_entries(X, X.data.astype(float))
             return X.astype(self.precision, copy=False)
         shift = (
             self.shift if self.kept_columns is None else self.shift[self.kept_columns]
@@ -192,14 +201,16 @@ class Design:
         # Only columns that are mostly non-zero have a shift, so X stays sparse.
         ones = sparse.csr_array(np.ones((X.shape[0], 1)))
         X = X - ones @ sparse.csr_array(shift[None, :])
-        X.data /= self.column_scale[X.indices]
+        if (self.column_scale != 1).any():
+            X.data /= self.column_scale[X.indices]
         return X
 
     @cached_property
     def _chunk_rows(self) -> int:
         if self.is_sparse:
-            # Two threads are worth starting for a quarter of a chunk.
-            share = np.clip(self.n * self.row_length / 1.9, 2**17, SPARSE_CHUNK_ENTRIES)
+            # Sparse products are slow enough for two threads to share a small X.
+            most = 2**20 if self._is_read_in_place else 2**18
+            share = np.clip(self.n * self.row_length / 1.9, 2**17, most)
         else:
             share = CHUNK_BYTES / np.dtype(self.precision).itemsize
         rows = int(share / max(self.row_length, 1))
@@ -213,8 +224,18 @@ class Design:
         return self.chunk(slice(0, self.n))
 
     @cached_property
+    def _is_read_in_place(self) -> bool:
+        changes = self.kept_rows, self.kept_columns, self.shift
+        return all(change is None for change in changes) and self.X.dtype == float
+
+    @cached_property
+    def _keeps_chunks(self) -> bool:
+        """Sparse chunks are slow to make, so they are kept if they cost no memory."""
+        free = self._is_read_in_place or self.can_spare(self.X.size)
+        return self.is_sparse and self.kept_rows is None and free
+
+    @cached_property
     def _sparse_chunks(self) -> dict[tuple[int, int], Chunk]:
-        """Sparse chunks are slow to make, so each is made once."""
         return {}
 
 

@@ -100,14 +100,23 @@ def ordered_map(
             for i, item in enumerate(items)
             if i % team.size
         }
-        for i, item in enumerate(items):
-            future = promised.pop(i, None)
-            if future and not future.cancel():
-                yield future.result()
-                continue
-            _work_alone()
-            try:
-                outcome = work(item)
-            finally:
-                _this_thread.team = team
-            yield outcome
+        try:
+            for i, item in enumerate(items):
+                future = promised.pop(i, None)
+                # cancel() succeeds if no helper has begun the item yet.
+                if future is None or future.cancel():
+                    yield _alone(work, item)
+                else:
+                    yield future.result()
+        finally:
+            for future in promised.values():
+                future.cancel()
+
+
+def _alone(work: Callable[[Item], Outcome], item: Item) -> Outcome:
+    """Do one item without the helpers, who have their own."""
+    team, _this_thread.team = _this_thread.team, None
+    try:
+        return work(item)
+    finally:
+        _this_thread.team = team

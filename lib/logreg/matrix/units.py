@@ -25,7 +25,7 @@ def column_sizes(design: Design) -> Array:
         return (fraction @ chunk.apply(np.abs).X).astype(float)
 
     with np.errstate(invalid="ignore"):
-        return design.sum(share)
+        return design.sum(share, design.copy_width)
 
 
 def fastest_precision(design: Design) -> Design:

@@ -18,7 +18,7 @@ def orthant_lbfgs(
     theta: Array,
     l1: float,
     preconditioner: LinearMap,
-    memory: int = 5,
+    memory: int = 10,
     start: tuple[float, Array] | None = None,
 ) -> Iterator[Step]:
     """Take L-BFGS steps, and stop at zero each weight that would cross it.
@@ -33,7 +33,7 @@ def orthant_lbfgs(
         The strength of the penalty, which adds l1‖W‖₁ / n to J.
     preconditioner : callable
         A first guess at the inverse Hessian, as a function of a vector.
-    memory : int, default 5
+    memory : int, default 10
         How many past steps correct the first guess.
     start : tuple, optional
         The smooth part's value and gradient at theta, if they are known.

@@ -11,6 +11,8 @@ from logreg.matrix.chunks import Chunk
 from logreg.matrix.linalg import Cholesky, conjugate_gradients
 from logreg.objective import Objective
 
+MOST_ITERATIONS = 100
+
 
 class WholeHessian:
     """The Hessian as a matrix, for when there are few parameters."""
@@ -85,7 +87,7 @@ class HessianProducts:
             slope,
             self.blocks.inverse(face, extra),
             self.goal,
-            100,
+            MOST_ITERATIONS,
         )
         return x, bent - extra * x
 
@@ -97,10 +99,10 @@ class HessianProducts:
             moving.slope
         )
         # The closer the optimum, the better the quadratic, and the more a solve gains.
-        share = np.clip(10 * np.sqrt(abs(fall) / (loss + 1e-300)), 1e-6, 0.1)
+        share = np.clip(3 * np.sqrt(abs(fall) / (loss + 1e-300)), 1e-6, 0.1)
         # Once no score would move noticeably, only enough is needed to show as much.
         softest = (self.diagonal / (moving.typical**2 + 1e-300)).min()
-        unnoticed = softest * SCORE_TOLERANCE**2 / 10
+        unnoticed = softest * SCORE_TOLERANCE**2 / 100
         return max(share * fall, min(unnoticed, fall / 100))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from logreg._types import Array
 from logreg.fitting.costs import hessian_cost, newton_is_cheap, pass_cost
 from logreg.fitting.l1.candidates import Candidates
-from logreg.fitting.l1.curvature import HessianProducts, WholeHessian
+from logreg.fitting.l1.curvature import MOST_ITERATIONS, HessianProducts, WholeHessian
 from logreg.fitting.l1.face import BlockStore
 from logreg.fitting.l1.working_set import Excerpt
 from logreg.fitting.stopping import LOSS_TOLERANCE
@@ -17,9 +17,8 @@ from logreg.solvers.chord import Chord
 from logreg.solvers.lasso import minimise_quadratic
 from logreg.solvers.orthant import orthant_lbfgs
 
-# A zero whose slope is this close to beating the penalty may soon move: a search
-# includes it, and a copy of X's columns, which has to last longer, looks further.
-SEARCH_MARGIN, COPY_MARGIN = 0.2, 0.4
+# A zero whose slope is within this share of the penalty is likely to move soon.
+MARGIN = 0.25
 
 
 def proximal_newton(objective: Objective, theta: Array, l1: float) -> Iterator[Step]:
@@ -46,7 +45,7 @@ def proximal_newton(objective: Objective, theta: Array, l1: float) -> Iterator[S
         passes = planner.passes + trials
         everything = Candidates(objective, positions, theta, gradient, thresholds)
         target, reliable = planner.target(everything, loss)
-        chord = Chord(objective, thresholds, theta, _balanced(objective, target))
+        chord = Chord(objective, thresholds, theta, _recentred(objective, target))
         step = chord.step(loss, gradient, passes, reliable)
         yield step
         if (found := line_search(chord, step)) is None:
@@ -55,7 +54,7 @@ def proximal_newton(objective: Objective, theta: Array, l1: float) -> Iterator[S
         loss, gradient = chord.latest
 
 
-def _balanced(objective: Objective, theta: Array) -> Array:
+def _recentred(objective: Objective, theta: Array) -> Array:
     """Shift each column's weights, for all classes alike, to where L1 is least.
 
     No probability changes, so the loss has no curvature to guide such a move.
@@ -76,12 +75,13 @@ class _Planner:
         self.objective, self.l1 = objective, l1
         self.excerpt, self.blocks = Excerpt(objective), BlockStore(objective)
         self.passes, self.products = 0.0, 0  # so far
+        self.struggles = 0  # steps whose solves ran out of iterations
         # The length of the next search for the face, or 0 once it is found.
         self.search = 3 if objective.design.is_sparse else 0
 
     def target(self, everything: Candidates, loss: float) -> tuple[Array, bool]:
         """Return where to aim, and whether that is nearly all the way left to go."""
-        likely = everything.within(COPY_MARGIN)
+        likely = everything.within(MARGIN)
         moving = likely.within(0)
         keenest = moving.keenest()
         if self._can_afford_hessian(len(keenest.columns)):
@@ -94,8 +94,12 @@ class _Planner:
 
     def _can_afford_hessian(self, columns: int) -> bool:
         # The more that the other ways have cost, the better a whole Hessian looks.
-        sparse = self.objective.design.is_sparse
-        allowance = 8 + self.passes / 12 if sparse else 20 + self.passes / 2
+        if self.struggles >= 2:  # products cannot resolve the flattest directions
+            allowance = 10 * self.passes
+        elif self.objective.design.is_sparse:
+            allowance = 8 + self.passes / 12
+        else:
+            allowance = 20 + self.passes / (2 if self.objective.shape[0] == 1 else 6)
         price = hessian_cost(self.objective, columns)
         cheap = newton_is_cheap(self.objective, columns)
         return cheap or price < allowance * pass_cost(self.excerpt.objective)
@@ -114,15 +118,15 @@ class _Planner:
         )
         return moving.spread(weights), exact
 
-    def _by_search(self, likely: Candidates, loss: float) -> Array | None:
+    def _by_search(self, moving: Candidates, loss: float) -> Array | None:
         """Run L-BFGS for a while, which revises the face at every pass."""
-        moving = likely.within(SEARCH_MARGIN)
-        working = self.excerpt.working_set(moving, likely)
+        # A copy made now will soon be out of date, so it has to save a lot.
+        working = self.excerpt.working_set(moving, moving, saving=0.5)
         blocks = self.blocks.at(working, moving.theta, loss)
         guess = blocks.inverse(np.ones(len(moving.kept), dtype=bool), moving.floor)
         # Conjugate gradients finish sooner, unless the face is likely to be singular.
         easy = self.objective.shape[0] == 1 and self.passes < 60
-        enough = 1e-5 if easy else LOSS_TOLERANCE
+        enough = 1e-4 if easy else LOSS_TOLERANCE
         start = loss, moving.gradient
         result = minimise(
             orthant_lbfgs(working, moving.theta, self.l1, guess, start=start),
@@ -142,7 +146,7 @@ class _Planner:
         self, moving: Candidates, likely: Candidates, loss: float
     ) -> Array:
         """Minimise the quadratic roughly, without ever forming the Hessian."""
-        working = self.excerpt.working_set(moving, likely)
+        working = self.excerpt.working_set(moving, likely, saving=0.2)
         blocks = self.blocks.at(working, moving.theta, loss)
         H = HessianProducts(working, moving, blocks, loss)
         if self.products > 100:  # an easy problem is over by then
@@ -152,5 +156,6 @@ class _Planner:
         )
         if H.passes > 40:
             self.blocks.distrust()
+        self.struggles += H.passes > MOST_ITERATIONS
         self.passes, self.products = self.passes + H.passes, self.products + H.passes
         return moving.spread(weights)

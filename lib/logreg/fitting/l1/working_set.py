@@ -39,8 +39,13 @@ class Excerpt:
         self.whole = self.objective = whole
         self.columns = np.arange(whole.shape[1])
 
-    def working_set(self, moving: Candidates, likely: Candidates) -> WorkingSet:
-        """Serve the parameters that are moving; a new copy holds the likely too."""
+    def working_set(
+        self, moving: Candidates, likely: Candidates, saving: float
+    ) -> WorkingSet:
+        """Serve the parameters that are moving.
+
+        A new copy, which holds the likely ones too, must save this share of a pass.
+        """
         whole, design = self.whole, self.whole.design
         if not np.isin(moving.columns, self.columns, kind="table").all():
             self.objective, self.columns = whole, np.arange(whole.shape[1])
@@ -49,7 +54,9 @@ class Excerpt:
             design.stored(columns[:-1]) + 4 * len(columns)
             for columns in (self.columns, likely.columns)
         )
-        if new < 0.8 * old and design.can_spare(design.stored(likely.columns[:-1])):
+        if new < (1 - saving) * old and design.can_spare(
+            design.stored(likely.columns[:-1])
+        ):
             self.objective, self.columns = whole, likely.columns  # free the old copy
             self.objective = whole.on(design.copy_columns(self.columns[:-1]))
         score, column = np.divmod(moving.kept, whole.shape[1])
