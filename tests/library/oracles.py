@@ -13,6 +13,17 @@ def draw_labels(scores, rng):
     return (scores + rng.gumbel(size=scores.shape)).argmax(axis=1)
 
 
+def word_counts(n, d, K, length=40):
+    """Draw a sparse table of documents, with Zipf's law for the words, and labels."""
+    rng = np.random.default_rng(0)
+    shares = 1 / np.arange(3, d + 3)
+    words = rng.choice(d, n * length, p=shares / shares.sum()).astype(np.int32)
+    documents = np.arange(n, dtype=np.int32).repeat(length)
+    X = sparse.csr_array((np.ones(n * length), (documents, words)), shape=(n, d))
+    scores = X @ rng.normal(size=(d, K))
+    return X, draw_labels(1.5 * (scores - scores.mean(axis=0)) / scores.std(), rng)
+
+
 def is_separated(X, y):
     """Apply Stiemke's alternative: overlap means positive weights that cancel."""
     A = np.column_stack([dense(X), np.ones(len(y))])

@@ -15,6 +15,7 @@ from logreg.fitting.default import default_steps
 from logreg.fitting.l1.steps import proximal_newton
 from logreg.fitting.preconditioner import Preconditioner
 from logreg.fitting.stopping import Settled
+from logreg.solvers.orthant import orthant_lbfgs
 
 SMOOTH = {
     "gradient descent": lambda J: solvers.gradient_descent(J, J.zeros(), 2.0),
@@ -59,8 +60,10 @@ def test_proximal_solvers_find_the_same_exact_zeros_as_saga(K):
     )
     steps = proximal_newton(objective, objective.zeros(), 15)
     second = solvers.minimise(steps, Settled(objective)).last
+    steps = orthant_lbfgs(objective, objective.zeros(), 15, lambda slope: slope)
+    third = solvers.minimise(steps, lambda step: step.decrement < 1e-15).last
     assert (peer.coef_ == 0).any()
-    for step in first, second:
+    for step in first, second, third:
         W = objective.unpack(step.theta)[0]
         assert_allclose(W, peer.coef_, rtol=1e-4)
         assert_allclose(

@@ -72,6 +72,13 @@ class Chunk:
         batches = [(A.T * stack[i : i + 32]) @ A for i in range(0, len(stack), 32)]
         return np.concatenate(batches)
 
+    def take_columns(self, columns: Array) -> "Chunk":
+        """Return the chunk of some columns of X, given in order."""
+        if len(columns) == self.X.shape[1]:
+            return self
+        X = self.X[:, columns] if self.is_sparse else self.X.take(columns, axis=1)
+        return Chunk(X, self.rows)
+
     def apply(self, function: Callable[[Array], Array]) -> "Chunk":
         """Apply to every entry a function that leaves zero as it is."""
         if self.is_sparse:

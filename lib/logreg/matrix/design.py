@@ -91,7 +91,7 @@ class Design:
 
     def copy_columns(self, columns: Array) -> "Design":
         """Return the design of some columns, copied out to be read many times."""
-        X = self.X[:, columns] if self.is_sparse else self.X.take(columns, axis=1)
+        X = Chunk(self.X, slice(None)).take_columns(columns).X
         if self.shift is None or self.scale is None:
             return replace(self, X=X)
         return replace(self, X=X, shift=self.shift[columns], scale=self.scale[columns])
@@ -143,8 +143,7 @@ class Design:
         else:
             X = sparse_rows(self.X, rows) if self.is_sparse else self.X[rows]
         if self.kept_columns is not None:
-            columns = self.kept_columns
-            X = X[:, columns] if self.is_sparse else X.take(columns, axis=1)
+            X = Chunk(X, rows).take_columns(self.kept_columns).X
         chunk = Chunk(self._converted(X), rows)
         if self._keeps_chunks:
             self._sparse_chunks[rows.start, rows.stop] = chunk
@@ -157,6 +156,15 @@ class Design:
             return W, b
         W /= self.scale
         return W, b - W @ self.shift
+
+    @cached_property
+    def column_shift(self) -> Array:
+        """What has been subtracted from each of the d columns."""
+        if self.shift is None:
+            return np.zeros(self.d)
+        return (
+            self.shift if self.kept_columns is None else self.shift[self.kept_columns]
+        )
 
     @cached_property
     def column_scale(self) -> Array:
@@ -191,9 +199,7 @@ class Design:
             if self.is_sparse and X.dtype != float:  # astype would copy the indices
                 return with_entries(X, X.data.astype(float))
             return X.astype(self.precision, copy=False)
-        shift = (
-            self.shift if self.kept_columns is None else self.shift[self.kept_columns]
-        )
+        shift = self.column_shift
         if not self.is_sparse:
             X = np.subtract(X, shift, dtype=float)
             X /= self.column_scale

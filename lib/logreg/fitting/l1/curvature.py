@@ -1,5 +1,7 @@
 """The Hessian in the two forms that `logreg.solvers.lasso` can use."""
 
+from itertools import combinations_with_replacement, pairwise
+
 import numpy as np
 
 from logreg._types import Array, LinearMap
@@ -19,9 +21,9 @@ class WholeHessian:
 
     is_exact, patience, rounds = True, 20, 40
 
-    def __init__(self, objective: Objective, theta: Array, floor: Array) -> None:
-        self.matrix = objective.hessian(theta)
-        self.diagonal = np.maximum(self.matrix.diagonal(), floor)
+    def __init__(self, moving: Candidates) -> None:
+        self.matrix = _hessian(moving)
+        self.diagonal = np.maximum(self.matrix.diagonal(), moving.floor)
         np.fill_diagonal(self.matrix, self.diagonal)
 
     def times(self, vector: Array) -> Array:
@@ -104,6 +106,36 @@ class HessianProducts:
         softest = (self.diagonal / (moving.typical**2 + 1e-300)).min()
         unnoticed = softest * SCORE_TOLERANCE**2 / 100
         return max(share * fall, min(unnoticed, fall / 100))
+
+
+def _hessian(moving: Candidates) -> Array:
+    """Return the rows and columns of `Objective.hessian` that belong to `moving`.
+
+    With many classes, each using its own few columns, that is a small part of it.
+    """
+    whole, columns = moving.objective, moving.columns
+    narrow = whole.on(whole.design.take_columns(columns[:-1]))
+    Theta = moving.spread(moving.theta).reshape(whole.shape)[:, columns]
+    used = moving.spread(np.ones(len(moving.kept))).reshape(whole.shape)[:, columns] > 0
+    parts = [slice(*ends) for ends in pairwise(np.append(0, used.sum(axis=1).cumsum()))]
+
+    def sums(chunk: Chunk) -> Array:
+        curvature = np.abs(narrow.family.curvature(chunk.scores(Theta)))
+        H = np.empty((len(moving.kept), len(moving.kept)))
+        for k, j in combinations_with_replacement(range(len(Theta)), 2):
+            either = used[k] | used[j]
+            weight = narrow.weight[chunk.rows] * curvature[:, k, j]
+            gram = chunk.take_columns(np.flatnonzero(either[:-1])).gram(weight)
+            if k != j:  # between two classes curvature is negative
+                gram = -gram[used[k, either]][:, used[j, either]]
+                H[parts[j], parts[k]] = gram.T
+            H[parts[k], parts[j]] = gram
+        return H
+
+    H = narrow.design.sum(sums, max(len(Theta) ** 2, narrow.design.copy_width))
+    H.flat[:: len(H) + 1] += np.broadcast_to(narrow.ridge, used.shape)[used]
+    H /= narrow.total_weight
+    return H
 
 
 def _bends(objective: Objective, theta: Array) -> dict[int, LinearMap]:

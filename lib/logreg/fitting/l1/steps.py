@@ -14,7 +14,7 @@ from logreg.fitting.stopping import LOSS_TOLERANCE
 from logreg.objective import Objective
 from logreg.solvers import Step, line_search, minimise
 from logreg.solvers.chord import Chord
-from logreg.solvers.lasso import minimise_quadratic
+from logreg.solvers.lasso import Curvature, minimise_quadratic
 from logreg.solvers.orthant import orthant_lbfgs
 
 # A zero whose slope is within this share of the penalty is likely to move soon.
@@ -69,7 +69,12 @@ def _recentred(objective: Objective, theta: Array) -> Array:
 
 
 class _Planner:
-    """Choose the target of each step, in the cheapest of three ways."""
+    """Choose the target of each step.
+
+    If few weights can move, the whole Hessian gives an exact Newton step. If many can,
+    a search by L-BFGS first finds which should be non-zero, and then products with the
+    Hessian give rough Newton steps.
+    """
 
     def __init__(self, objective: Objective, l1: float) -> None:
         self.objective, self.l1 = objective, l1
@@ -77,46 +82,30 @@ class _Planner:
         self.passes, self.products = 0.0, 0  # so far
         self.struggles = 0  # steps whose solves ran out of iterations
         # The length of the next search for the face, or 0 once it is found.
-        self.search = 3 if objective.design.is_sparse else 0
+        self.search = 3
 
     def target(self, everything: Candidates, loss: float) -> tuple[Array, bool]:
         """Return where to aim, and whether that is nearly all the way left to go."""
         likely = everything.within(MARGIN)
         moving = likely.within(0)
         keenest = moving.keenest()
-        if self._can_afford_hessian(len(keenest.columns)):
-            target, exact = self._by_whole_hessian(everything, keenest.columns)
+        if self._can_afford_hessian(keenest):
+            self.passes += 1
+            target, exact = _minimum(WholeHessian(keenest), keenest)
             return target, (exact and keenest is moving) or moving.are_balanced(loss)
         if self.search and (found := self._by_search(likely, loss)) is not None:
             return found, False
-        few = moving if self.objective.design.is_sparse else keenest
-        return self._by_products(few, likely, loss), moving.are_balanced(loss)
+        return self._by_products(moving, likely, loss), moving.are_balanced(loss)
 
-    def _can_afford_hessian(self, columns: int) -> bool:
+    def _can_afford_hessian(self, moving: Candidates) -> bool:
+        columns = -(-len(moving.kept) // self.objective.shape[0])  # for each class
         # The more that the other ways have cost, the better a whole Hessian looks.
+        allowance = (8 if self.objective.design.is_sparse else 20) + self.passes / 12
         if self.struggles >= 2:  # products cannot resolve the flattest directions
             allowance = 10 * self.passes
-        elif self.objective.design.is_sparse:
-            allowance = 8 + self.passes / 12
-        else:
-            allowance = 20 + self.passes / (2 if self.objective.shape[0] == 1 else 6)
         price = hessian_cost(self.objective, columns)
         cheap = newton_is_cheap(self.objective, columns)
         return cheap or price < allowance * pass_cost(self.excerpt.objective)
-
-    def _by_whole_hessian(
-        self, everything: Candidates, columns: Array
-    ) -> tuple[Array, bool]:
-        """Minimise the quadratic exactly, over every class's weight in the columns."""
-        objective, (C, D) = self.objective, self.objective.shape
-        moving = everything.where((D * np.arange(C)[:, None] + columns).ravel())
-        narrow = objective.on(objective.design.take_columns(columns[:-1]))
-        H = WholeHessian(narrow, moving.theta, moving.floor)
-        self.passes += 1
-        weights, exact = minimise_quadratic(
-            H, moving.theta, moving.gradient, moving.thresholds
-        )
-        return moving.spread(weights), exact
 
     def _by_search(self, moving: Candidates, loss: float) -> Array | None:
         """Run L-BFGS for a while, which revises the face at every pass."""
@@ -151,11 +140,15 @@ class _Planner:
         H = HessianProducts(working, moving, blocks, loss)
         if self.products > 100:  # an easy problem is over by then
             H.stiffen(min(self.products / 200 - 0.5, 3))
-        weights, _ = minimise_quadratic(
-            H, moving.theta, moving.gradient, moving.thresholds
-        )
+        target, _ = _minimum(H, moving)
         if H.passes > 40:
             self.blocks.distrust()
         self.struggles += H.passes > MOST_ITERATIONS
         self.passes, self.products = self.passes + H.passes, self.products + H.passes
-        return moving.spread(weights)
+        return target
+
+
+def _minimum(H: Curvature, moving: Candidates) -> tuple[Array, bool]:
+    """Return the theta that minimises the model, and whether it does so exactly."""
+    x, exact = minimise_quadratic(H, moving.theta, moving.gradient, moving.thresholds)
+    return moving.spread(x), exact
