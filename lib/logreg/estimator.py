@@ -105,9 +105,11 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
         features = validation.checked_features(self, X, reset=True)
         names = validation.column_names(X, features.shape[1])
         with threads(), Progress() as progress, np.errstate(under="ignore"):
-            objective, classes, unit = _objective(features, y, sample_weight, l2, names)
+            objective, classes, unit, sizes = _objective(
+                features, y, sample_weight, l2, names
+            )
             if l1 or l2:
-                theta = penalised_optimum(objective, l1 / unit, progress)
+                theta = penalised_optimum(objective, l1 / unit, sizes, progress)
             else:
                 optimum = maximum_likelihood(objective, names, classes, progress)
                 self._record_uncertainty(objective, optimum, unit)
@@ -248,8 +250,8 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
 
 def _objective(
     X: Matrix, y: Any, sample_weight: Any, l2: float, names: Sequence[Any]
-) -> tuple[Objective, Array, float]:
-    """Return J in safe units, the classes, and what a weight of 1 now stands for."""
+) -> tuple[Objective, Array, float, Array]:
+    """Return J in safe units, the classes, the unit of weight and column sizes."""
     labels = validation.checked_labels(y, X.shape[0])
     weight = validation.checked_weights(sample_weight, X.shape[0])
     design, unit = fastest_precision(Design(X)), 1.0
@@ -266,4 +268,5 @@ def _objective(
         weight = weight / unit
     classes, indices = validation.encode_labels(labels, weighted=weight is not None)
     design = in_safe_units(design, sizes, l2 / unit)
-    return Objective(design, indices, l2 / unit, weight, len(classes)), classes, unit
+    objective = Objective(design, indices, l2 / unit, weight, len(classes))
+    return objective, classes, unit, sizes

@@ -16,6 +16,7 @@ from library.oracles import (
     is_separated,
     random_problem,
     score_error,
+    word_counts,
 )
 from logreg import CollinearityError, LogisticRegression, SeparationError
 
@@ -107,6 +108,36 @@ def test_duplicating_columns_leaves_an_l1_fit_unchanged(K):
     assert abs(again.coef_).sum() == pytest.approx(abs(once.coef_).sum())
 
 
+def events(spread, duration, K=2):
+    """Draw start times and durations in whole milliseconds, and labels from both."""
+    rng = np.random.default_rng(0)
+    z = rng.normal(size=(3000, 2))
+    start, length = np.round(z * [spread, duration]).T
+    return 1.6e12 + start, length, draw_labels(z @ rng.normal(size=(2, K)), rng)
+
+
+@pytest.mark.parametrize("spread", [1e6, 1e10, 1e12])
+@pytest.mark.parametrize("K", [2, 3])
+def test_l2_shares_a_weight_among_dependent_timestamps(K, spread):
+    start, length, y = events(spread, spread / 10, K)
+    X = np.column_stack([start, start + length, length])
+    model = LogisticRegression(l2=1).fit(X, y)
+    # The penalty is all but nothing here, except in choosing among equal models.
+    two = LogisticRegression().fit(X[:, [0, 2]], y).coef_
+    shortest = two @ np.linalg.pinv([[1, 1, 0], [0, 1, 1]]).T
+    assert_allclose(model.coef_, shortest, rtol=1e-4)
+
+
+def test_a_tiny_difference_between_timestamps_is_still_used():
+    start, length, y = events(1e10, 5)
+    model = LogisticRegression(l2=1e5).fit(np.c_[start, start + length], y)
+    # A rotation leaves the penalty as it is, and shows the difference plainly.
+    rotated = np.c_[2 * start + length, length] / np.sqrt(2)
+    expected = LogisticRegression(l2=1e5).fit(rotated, y).coef_[0, 1] / np.sqrt(2)
+    assert abs(expected) > 0.01
+    assert model.coef_[0, 1] == pytest.approx(expected, rel=1e-4)
+
+
 @pytest.mark.parametrize("wild", [1e12, -1e12])
 @pytest.mark.parametrize("K", [2, 3])
 def test_one_wild_value(wild, K):
@@ -139,9 +170,36 @@ def test_a_large_fit_allocates_under_half_of_x(form, penalty):
     if form == "sparse":
         X = sparse.csr_array(X * (X > 150))
         size = X.data.nbytes + X.indices.nbytes
+    assert peak_bytes(X, y, penalty) < size / 2
+
+
+@pytest.fixture(scope="module")
+def many_words():
+    return word_counts(100_000, 20_000, 2, length=110)
+
+
+@pytest.mark.parametrize(
+    ("form", "penalty"),
+    [
+        ("float64", {"l2": 10}),
+        ("float64", {"l1": 10}),
+        ("float32", {"l2": 10}),
+        ("timestamps", {"l1": 100}),
+    ],
+)
+def test_a_large_wide_sparse_fit_allocates_under_half_of_x(form, penalty, many_words):
+    X, y = many_words
+    if form == "float32":
+        X = X.astype(np.float32)
+    if form == "timestamps":
+        X = sparse.hstack([X, 1.6e12 + np.arange(len(y))[:, None]], format="csr")
+    assert peak_bytes(X, y, penalty) < (X.data.nbytes + 4 * X.nnz) / 2
+
+
+def peak_bytes(X, y, penalty):
     with threadpool_limits(2):
         tracemalloc.start()
         LogisticRegression(**penalty).fit(X, y)
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-    assert peak < size / 2
+    return peak

@@ -81,6 +81,4 @@ def null_space(design: Design) -> Array:
 
 def _offsets(design: Design) -> Array:
     """Return how far each column of A was shifted, in A's units."""
-    if design.shift is None:
-        return np.zeros(design.d + 1)
-    return np.append(np.abs(design.shift) / design.column_scale, 0)
+    return np.append(np.abs(design.column_shift) / design.column_scale, 0)

@@ -20,6 +20,7 @@ from logreg.fitting.separation import (
     separation_by_one_column,
 )
 from logreg.fitting.separation_program import Undecided, find_separation
+from logreg.fitting.sharing import with_least_penalty
 from logreg.fitting.stopping import Settled, scores_stay
 from logreg.hessian import TRUSTED_PIVOT, InverseHessian
 from logreg.objective import Objective
@@ -39,7 +40,9 @@ class Optimum:
     inverse_hessian: InverseHessian
 
 
-def penalised_optimum(objective: Objective, l1: float, progress: Progress) -> Array:
+def penalised_optimum(
+    objective: Objective, l1: float, sizes: Array, progress: Progress
+) -> Array:
     """Minimise J with a penalty, which guarantees that a minimum exists."""
     if l1:
         objective = objective.in_float64()
@@ -47,7 +50,8 @@ def penalised_optimum(objective: Objective, l1: float, progress: Progress) -> Ar
     else:
         steps = default_steps(objective)
     result = minimise(progress.watch(steps), Settled(objective), MOST_STEPS, False)
-    return _final_theta(result)
+    theta = _final_theta(result)
+    return theta if l1 else with_least_penalty(objective, theta, sizes)
 
 
 def maximum_likelihood(
