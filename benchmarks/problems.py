@@ -78,6 +78,12 @@ def addresses() -> tuple[sparse.csr_array, np.ndarray]:
     return X, (passages["year"] >= 1900).to_numpy(dtype=int)
 
 
+def sparse_l1(
+    data: str, make: Callable[[], tuple[Any, np.ndarray]], l1: float
+) -> Problem:
+    return Problem(f"`l1={l1}`, {data}", make, "scikit-learn liblinear", l2=0, l1=l1)
+
+
 NEWTON_CG, CHOLESKY = "scikit-learn newton-cg", "scikit-learn newton-cholesky"
 PROBLEMS = {
     "mnist": Problem(
@@ -121,18 +127,11 @@ PROBLEMS = {
         l2=0,
         l1=100,
     ),
-    "l1-words": Problem(
-        "`l1=1`, the sparse word counts",
-        word_counts,
-        "scikit-learn liblinear",
-        l2=0,
-        l1=1,
+    "l1-words": sparse_l1("the sparse word counts", word_counts, 1),
+    "l1-more-words": sparse_l1(
+        "sparse word counts, 100,000 × 40,000", partial(word_counts, 100_000, 40_000), 1
     ),
-    "l1-addresses": Problem(
-        "`l1=1`, word counts of 10,260 real passages",
-        addresses,
-        "scikit-learn liblinear",
-        l2=0,
-        l1=1,
-    ),
+    "l1-addresses": sparse_l1("word counts of 10,260 real passages", addresses, 1),
+    "l1-strong": sparse_l1("the same passages", addresses, 5),
+    "l1-weak": sparse_l1("the same passages", addresses, 0.3),
 }

@@ -53,10 +53,10 @@ def test_random_problems_by_the_routes_meant_for_large_ones(seed, monkeypatch):
         )
     for module in "default", "l1.steps":
         monkeypatch.setattr(f"logreg.fitting.{module}.hessian_cost", lambda *_: 2e7)
-    for module in "preconditioner", "l1.face":
-        monkeypatch.setattr(
-            f"logreg.fitting.{module}.block_width", lambda o: min(o.design.d, 6)
-        )
+    monkeypatch.setattr(
+        "logreg.fitting.blocks.block_width",
+        lambda objective: min(objective.design.d, 6),
+    )
     monkeypatch.setattr("logreg.matrix.units.FLOAT32_FROM", 0)
     check_random_problem(seed)
 

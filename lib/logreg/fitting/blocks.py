@@ -80,9 +80,13 @@ class Block:
 
 
 def estimate_blocks(
-    objective: Objective, theta: Array, rows_per_column: float, width: int
+    objective: Objective,
+    theta: Array,
+    rows_per_column: float,
+    diagonal_only: bool = False,
 ) -> Iterator[Block]:
-    """Yield a block for each score: `width` columns, from so many rows for each."""
+    """Yield a block for each score, each from so many rows for each of its columns."""
+    width = 0 if diagonal_only else block_width(objective)
     Theta = theta.reshape(objective.shape)
     curvatures = np.empty((len(Theta), objective.n), dtype=np.float32)
     # Means are needed only by columns that are left out for lack of room.

@@ -7,7 +7,7 @@ Curvature between classes is left out, so each class has a block of its own, whi
 import numpy as np
 
 from logreg._types import Array
-from logreg.fitting.blocks import block_width, estimate_blocks
+from logreg.fitting.blocks import estimate_blocks
 from logreg.objective import Objective
 
 
@@ -35,9 +35,7 @@ class Preconditioner:
         self, objective: Objective, theta: Array, rows_per_column: float = 8
     ) -> None:
         self.theta, self.shape, self.family = theta, objective.shape, objective.family
-        blocks = estimate_blocks(
-            objective, theta, rows_per_column, block_width(objective)
-        )
+        blocks = estimate_blocks(objective, theta, rows_per_column)
         self.inverses = [block.inverse() for block in blocks]  # one for each class
 
     def __call__(self, gradient: Array) -> Array:

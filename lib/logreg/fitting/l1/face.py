@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from logreg._types import Array, LinearMap
-from logreg.fitting.blocks import Block, block_width, estimate_blocks
+from logreg.fitting.blocks import Block, estimate_blocks
 from logreg.fitting.l1.working_set import WorkingSet
 from logreg.objective import Objective
 
@@ -47,7 +47,7 @@ class BlockStore:
         """Return an estimate made at or near theta."""
         source = working.source
         if source is not self.source or abs(self.loss - loss) > 0.05 * loss:
-            width = 0 if self.diagonal_only else block_width(source)
-            self.blocks = list(estimate_blocks(source, working.spread(theta), 8, width))
+            at = working.spread(theta)
+            self.blocks = list(estimate_blocks(source, at, 8, self.diagonal_only))
             self.source, self.loss = source, loss
         return FaceBlocks(self.blocks, working)
