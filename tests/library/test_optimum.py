@@ -128,6 +128,31 @@ def test_l2_shares_a_weight_among_dependent_timestamps(K, spread):
     assert_allclose(model.coef_, shortest, rtol=1e-4)
 
 
+@pytest.mark.parametrize("penalty", [{"l2": 1}, {"l1": 1}, {"l1": 1e-3, "l2": 1}])
+@pytest.mark.parametrize("company", ["none", "empty", "pairs", "words", "huge"])
+def test_dependent_timestamps_get_the_least_penalty_in_any_company(company, penalty):
+    start, length, y = events(1e10, 1e9)
+    rng = np.random.default_rng(1)
+    answers = rng.random((3000, 40)) < 0.5
+    others = {
+        "none": np.zeros((3000, 0)),
+        "empty": np.zeros((3000, 40)),
+        "pairs": np.c_[answers, ~answers],
+        "words": word_counts(3000, 2000, 2)[0],
+        "huge": 1e11 * rng.normal(size=(3000, 120)),
+    }[company]
+    times = np.c_[start, start + length, length]
+    X = sparse.hstack([sparse.csr_array(times), sparse.csr_array(others)])
+    w = LogisticRegression(**penalty).fit(X, y).coef_[0, :3]
+    # Adding any multiple of (1, -1, 1) to the weights changes no score.
+    multiples = w * [1, -1, 1]
+    if "l1" in penalty:
+        assert np.median(multiples) == 0
+    else:
+        assert abs(multiples.mean()) < 1e-4 * abs(w).max()
+    assert 1e-11 < abs(w).max() < 1e-8
+
+
 def test_a_tiny_difference_between_timestamps_is_still_used():
     start, length, y = events(1e10, 5)
     model = LogisticRegression(l2=1e5).fit(np.c_[start, start + length], y)

@@ -52,8 +52,8 @@ def constant_columns(design: Design) -> Array:
     return np.flatnonzero(design.root_mean_squares <= rounding)
 
 
-def null_space(design: Design) -> Array:
-    """Return combinations v of the columns with A v = 0, as columns; at most 32."""
+def null_space(design: Design, most: int = 32) -> Array:
+    """Return up to `most` combinations v of the columns with A v = 0, as columns."""
     gram = design.sum(lambda chunk: chunk.gram(np.ones(chunk.X.shape[0])))
     factor = Cholesky.of(gram)
     if factor.smallest_pivot > 1e-7:
@@ -61,11 +61,11 @@ def null_space(design: Design) -> Array:
     # AᵀA has squared away half of the digits. It can only point to suspects, which
     # repeated solving brings to the fore; A itself must say how well they cancel.
     norms = factor.scale
-    suspects = np.random.default_rng(0).normal(size=(len(gram), min(len(gram), 32)))
+    suspects = np.random.default_rng(0).normal(size=(len(gram), min(len(gram), most)))
     for _ in range(3):
         solved = [factor.solve(norms * suspect) * norms for suspect in suspects.T]
         suspects = np.linalg.qr(np.transpose(solved))[0]
-    left_over = design.map(lambda chunk: stacked_qr([chunk.scores(suspects.T / norms)]))
+    left_over = design.map(lambda c: stacked_qr([c.scores(suspects.T / norms)]), most)
     _, sizes, rotation = np.linalg.svd(stacked_qr(left_over))
     sizes = np.pad(sizes, (0, len(rotation) - len(sizes)))
     combinations = suspects @ rotation.T

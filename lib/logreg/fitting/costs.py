@@ -17,9 +17,9 @@ def pass_cost(objective: Objective) -> float:
     return 1e5 + design.n * (design.row_length * per_entry + 30 * C)
 
 
-def hessian_cost(objective: Objective, columns: int | None = None) -> float:
+def hessian_cost(objective: Objective, n_columns: int | None = None) -> float:
     """Return the price of forming and solving the Hessian, of all or some columns."""
-    C, D, design = objective.shape[0], columns or objective.shape[1], objective.design
+    C, D, design = objective.shape[0], n_columns or objective.shape[1], objective.design
     if C * D > LARGEST_HESSIAN:
         return float("inf")
     per_row = D * (2 + D / 50)
@@ -37,6 +37,6 @@ def affordable_rows(objective: Objective, width: int) -> int:
     return int(pass_cost(objective) / 3 / objective.shape[0] / per_row)
 
 
-def newton_is_cheap(objective: Objective, columns: int | None = None) -> bool:
+def newton_is_cheap(objective: Objective, n_columns: int | None = None) -> bool:
     """Say whether the whole Hessian takes no more than a few milliseconds."""
-    return hessian_cost(objective, columns) < 4e6
+    return hessian_cost(objective, n_columns) < 4e6

@@ -41,7 +41,7 @@ class Optimum:
 
 
 def penalised_optimum(
-    objective: Objective, l1: float, sizes: Array, progress: Progress
+    objective: Objective, l1: float, mean_abs: Array, progress: Progress
 ) -> Array:
     """Minimise J with a penalty, which guarantees that a minimum exists."""
     if l1:
@@ -50,8 +50,7 @@ def penalised_optimum(
     else:
         steps = default_steps(objective)
     result = minimise(progress.watch(steps), Settled(objective), MOST_STEPS, False)
-    theta = _final_theta(result)
-    return theta if l1 else with_least_penalty(objective, theta, sizes)
+    return with_least_penalty(objective, l1, _final_theta(result), mean_abs)
 
 
 def maximum_likelihood(
@@ -105,7 +104,9 @@ def _for_a_while(steps: Iterator[Step], objective: Objective) -> Iterator[Step]:
         if step.loss < all_right or left < -USUAL_STEPS:
             return
         # Under separation a Newton step always moves some score by 1 or more.
-        if left <= 0 and not scores_stay(objective, step, step.direction, 0.9):
+        if left <= 0 and not scores_stay(
+            objective, step.theta, step.direction, 0.9, step.anchor
+        ):
             return
 
 
@@ -117,15 +118,15 @@ def _proved(objective: Objective, theta: Array, exists: bool = False) -> Optimum
     for _ in range(3):
         loss, gradient = objective.value_and_gradient(theta)
         inverse = InverseHessian(objective, theta)
-        step = Step(theta, loss, gradient, -inverse(gradient), 0)
-        theta = theta + step.direction
-        if scores_stay(objective, step, step.direction, 1e-5):
+        start, direction = theta, -inverse(gradient)
+        theta = start + direction
+        if scores_stay(objective, start, direction, 1e-5):
             # Rows fitted to the last digit can hide a direction from a poor Hessian.
             sound = exists or inverse.factor.smallest_pivot > TRUSTED_PIVOT
             if sound or _moderate(objective, theta):
                 return Optimum(theta, loss, inverse)
             break
-        if not scores_stay(objective, step, step.direction, 0.1):
+        if not scores_stay(objective, start, direction, 0.1):
             break
     return None
 

@@ -44,30 +44,39 @@ class Settled:
         if not (step.reliable and decrement <= LOSS_TOLERANCE * step.loss):
             return False
         change = step.theta - self.recent[0][1] + step.direction
-        return scores_stay(self.objective, step, change, SCORE_TOLERANCE)
+        return scores_stay(
+            self.objective, step.theta, change, SCORE_TOLERANCE, step.anchor
+        )
 
 
 def scores_stay(
-    objective: Objective, step: Step, change: Array, tolerance: float
+    objective: Objective,
+    theta: Array,
+    change: Array,
+    tolerance: float,
+    anchor: Array | None = None,
 ) -> bool:
-    """Say whether a change to theta moves no row's log-odds beyond the tolerance."""
+    """Say whether a change to theta moves no row's log-odds beyond the tolerance.
 
-    def log_odds(chunk: Chunk, theta: Array) -> Array:
-        Z = chunk.scores(theta.reshape(objective.shape))
+    `anchor` is where the curvature behind the change was measured, if not at theta.
+    """
+
+    def log_odds(chunk: Chunk, vector: Array) -> Array:
+        Z = chunk.scores(vector.reshape(objective.shape))
         return np.abs(Z[:, 0]) if Z.shape[1] == 1 else np.ptp(Z, axis=1)
 
     def stays(chunk: Chunk) -> bool:
         moved, allowed = log_odds(chunk, change), tolerance
-        if step.anchor is not None:
+        if anchor is not None:
             # Since it was measured, a row's curvature can have fallen by
             # exp(-drift), and the step be too short by as much. L-BFGS corrects
             # some of that.
-            drift = log_odds(chunk, step.theta - step.anchor)
+            drift = log_odds(chunk, theta - anchor)
             allowed = tolerance * np.exp(-np.maximum(drift - 3, 0))
         if (moved <= allowed).all():
             return True
         # A score in the thousands has fewer decimal places to give.
-        slack = np.maximum(1, log_odds(chunk, step.theta) / 500)
+        slack = np.maximum(1, log_odds(chunk, theta) / 500)
         return bool((moved <= allowed * slack).all())
 
     return all(objective.design.map(stays, width=objective.shape[0]))

@@ -214,7 +214,8 @@ class Design:
     @cached_property
     def _chunk_rows(self) -> int:
         if self.is_sparse:
-            # Sparse products are slow enough for two threads to share a small X.
+            # Sparse products are slow enough for two threads to share a small X,
+            # so a chunk holds just over half of it.
             most = 2**20 if self._is_read_in_place else 2**18
             share = np.clip(self.n * self.row_length / 1.9, 2**17, most)
         else:

@@ -1,6 +1,6 @@
 """Search along a line although the L1 penalty has corners."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -17,13 +17,15 @@ class Chord:
     Attributes
     ----------
     latest : tuple
-        The loss and gradient, without the penalty, at the last point tried.
+        The loss and gradient, without the penalty, at the last point tried, which
+        after `line_search` is the point that it accepted.
     """
 
     objective: Smooth
     thresholds: Array
     theta: Array
     target: Array
+    latest: tuple[float, Array] = field(init=False)
 
     def __post_init__(self) -> None:
         sizes, self.run = np.abs(self.theta), self.target - self.theta

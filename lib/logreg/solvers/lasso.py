@@ -50,6 +50,7 @@ def minimise_quadratic(
     Returns x, and whether it is the minimum rather than just an improvement.
     """
     point, model = _Point(theta, gradient), _Model(H, thresholds)
+    # Below this the slopes are rounding error, and no number of rounds would help.
     rounding = 1e-24 * float(thresholds @ np.abs(theta))
     goal = max(1e-8 * model.violation(point), rounding)
     rounds, damping = 0, 0.0
@@ -94,10 +95,10 @@ class _Model:
         face = (signs != 0) | (self.thresholds == 0)
         for left in reversed(range(self.H.patience)):
             downhill = -(point.gradient + self.thresholds * signs)
-            step, bent = self.H.solve(face, downhill, damping)
+            step, H_step = self.H.solve(face, downhill, damping)
             crossed = (point.x + step) * signs < 0
             if not crossed.any():
-                return _Point(point.x + step, point.gradient + bent)
+                return _Point(point.x + step, point.gradient + H_step)
             if careful:
                 point = self.search(point, step, crossed)
                 crossed &= point.x == 0

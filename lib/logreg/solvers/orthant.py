@@ -25,8 +25,8 @@ def orthant_lbfgs(
 
     Parameters
     ----------
-    objective : Objective
-        The smooth part of J.
+    objective : Penalisable
+        The smooth part of J, such as an `Objective`.
     theta : ndarray
         Where to start.
     l1 : float
@@ -63,10 +63,12 @@ def orthant_lbfgs(
         yield step
         if (found := line_search(chord, step)) is None:
             return
-        move, change = found[0] - theta, chord.latest[1] - gradient
+        previous = gradient
+        (theta, _, _, trials), (loss, gradient) = found, chord.latest
+        passes += trials
+        move, change = theta - step.theta, gradient - previous
         if move @ change > 0:
             history.append((move, change))
-        theta, passes, (loss, gradient) = found[0], passes + found[3], chord.latest
 
 
 def _on_face(

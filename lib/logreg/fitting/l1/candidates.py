@@ -41,7 +41,7 @@ class Candidates:
         room = max(5 * int(certain.sum()), certain.sum() + 300)
         if room >= len(self.kept):
             return self
-        urge = np.where(certain, np.inf, np.abs(self.slope) / self._sizes)
+        urge = np.where(certain, np.inf, np.abs(self.slope) / self._rms)
         return self.where(np.sort(np.argpartition(-urge, room)[:room]))
 
     def spread(self, weights: Array) -> Array:
@@ -57,9 +57,10 @@ class Candidates:
 
     def are_balanced(self, loss: float) -> bool:
         """Say whether every weight's slope is balanced by its penalty."""
-        ridge = self.objective.ridge[self._column] / self.objective.total_weight
-        pull = self.thresholds + ridge / self._sizes
-        rounding = 1e-10 * loss * self._sizes
+        ridge = self.objective.ridge[self._column_of_each] / self.objective.total_weight
+        # The most that the penalties pull on a weight that moves scores by about 1.
+        pull = self.thresholds + ridge / self._rms
+        rounding = 1e-10 * loss * self._rms
         balanced = np.abs(self.slope) <= 1e-4 * pull + rounding
         return bool(balanced[self.thresholds > 0].all())
 
@@ -71,27 +72,27 @@ class Candidates:
     @cached_property
     def floor(self) -> Array:
         """The least curvature to assume, for a column whose rows have none left."""
-        return np.abs(self.slope) * self.typical / LONGEST_MOVE + FLAT
+        return np.abs(self.slope) * self.rms_of_nonzeros / LONGEST_MOVE + FLAT
 
     @cached_property
-    def typical(self) -> Array:
+    def rms_of_nonzeros(self) -> Array:
         """The size of each parameter's column, over the rows where it is not zero."""
-        return np.sqrt(self.objective.design.entries[1][self._column])
+        return np.sqrt(self.objective.design.entries[1][self._column_of_each])
 
     @cached_property
     def columns(self) -> Array:
         """The columns that these parameters belong to, in order; the bias is last."""
         used = np.zeros(self.objective.shape[1], dtype=bool)
-        used[self._column] = True
+        used[self._column_of_each] = True
         return np.flatnonzero(used)
 
     @cached_property
-    def _sizes(self) -> Array:
+    def _rms(self) -> Array:
         """The size of each parameter's column, over all the rows."""
-        counts = self.objective.design.entries[0][self._column]
-        return self.typical * np.sqrt(counts / self.objective.n) + 1e-150
+        counts = self.objective.design.entries[0][self._column_of_each]
+        return self.rms_of_nonzeros * np.sqrt(counts / self.objective.n) + 1e-150
 
     @cached_property
-    def _column(self) -> Array:
+    def _column_of_each(self) -> Array:
         C, D = self.objective.shape
         return self.kept if C == 1 else self.kept % D

@@ -47,7 +47,9 @@ class HessianProducts:
         self, working: WorkingSet, moving: Candidates, blocks: FaceBlocks, loss: float
     ) -> None:
         self.working, self.moving, self.blocks = working, moving, blocks
-        self.bends = _bends(working.source, working.spread(moving.theta))
+        self.curvatures = _curvature_products(
+            working.source, working.spread(moving.theta)
+        )
         self.passes = 1
         self.diagonal = blocks.diagonal + moving.floor
         self.stiffness = 1e-10 * self.diagonal + moving.floor
@@ -65,9 +67,9 @@ class HessianProducts:
         weights = self.moving.where(penalised)
         slope, thresholds = np.abs(weights.slope), weights.thresholds
         imbalance = slope.clip(max=1e6 * thresholds) / thresholds
-        left = min(np.sqrt((imbalance**2).sum() / max(len(imbalance), 1)), 1)
+        unsettled = min(np.sqrt((imbalance**2).sum() / max(len(imbalance), 1)), 1)
         size = np.abs(weights.theta) + slope / self.diagonal[penalised] + 1e-100
-        self.stiffness[penalised] += strength * left * thresholds / size
+        self.stiffness[penalised] += strength * unsettled * thresholds / size
 
     def times(self, vector: Array) -> Array:
         """Return H times the vector."""
@@ -76,7 +78,9 @@ class HessianProducts:
         self.passes += 1
 
         def product(chunk: Chunk) -> Array:
-            return chunk.transpose_times(self.bends[chunk.rows.start](chunk.scores(V)))
+            return chunk.transpose_times(
+                self.curvatures[chunk.rows.start](chunk.scores(V))
+            )
 
         total = objective.design.sum(product, width=len(V)).ravel()[places]
         return (total + self.ridge * vector) / objective.total_weight
@@ -84,14 +88,14 @@ class HessianProducts:
     def solve(self, face: Array, slope: Array, damping: float) -> tuple[Array, Array]:
         """Solve H x = slope roughly, by conjugate gradients. Return x and H x."""
         extra = self.stiffness + damping * self.diagonal
-        x, bent = conjugate_gradients(
+        x, H_x = conjugate_gradients(
             lambda vector: self.times(vector) + extra * vector,
             slope,
             self.blocks.inverse(face, extra),
             self.goal,
             MOST_ITERATIONS,
         )
-        return x, bent - extra * x
+        return x, H_x - extra * x
 
     def _goal(self, loss: float) -> float:
         """Return how much of the fall in loss a solve may leave behind."""
@@ -103,7 +107,7 @@ class HessianProducts:
         # The closer the optimum, the better the quadratic, and the more a solve gains.
         share = np.clip(3 * np.sqrt(abs(fall) / (loss + 1e-300)), 1e-6, 0.1)
         # Once no score would move noticeably, only enough is needed to show as much.
-        softest = (self.diagonal / (moving.typical**2 + 1e-300)).min()
+        softest = (self.diagonal / (moving.rms_of_nonzeros**2 + 1e-300)).min()
         unnoticed = softest * SCORE_TOLERANCE**2 / 100
         return max(share * fall, min(unnoticed, fall / 100))
 
@@ -138,12 +142,12 @@ def _hessian(moving: Candidates) -> Array:
     return H
 
 
-def _bends(objective: Objective, theta: Array) -> dict[int, LinearMap]:
+def _curvature_products(objective: Objective, theta: Array) -> dict[int, LinearMap]:
     """Return the product with each chunk's curvature, under the chunk's first row."""
     Theta, family = theta.reshape(objective.shape), objective.family
 
-    def bend(chunk: Chunk) -> tuple[int, LinearMap]:
+    def product(chunk: Chunk) -> tuple[int, LinearMap]:
         Z, weight = chunk.scores(Theta), objective.weight[chunk.rows]
         return chunk.rows.start, family.curvature_times(Z, weight)
 
-    return dict(objective.design.map(bend, width=len(Theta)))
+    return dict(objective.design.map(product, width=len(Theta)))

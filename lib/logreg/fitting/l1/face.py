@@ -9,6 +9,8 @@ from logreg.fitting.blocks import Block, estimate_blocks
 from logreg.fitting.l1.working_set import WorkingSet
 from logreg.objective import Objective
 
+ROWS_PER_COLUMN = 8
+
 
 class FaceBlocks:
     """The Hessian's block for each class, cut down to a working set."""
@@ -48,6 +50,8 @@ class BlockStore:
         source = working.source
         if source is not self.source or abs(self.loss - loss) > 0.05 * loss:
             at = working.spread(theta)
-            self.blocks = list(estimate_blocks(source, at, 8, self.diagonal_only))
+            self.blocks = list(
+                estimate_blocks(source, at, ROWS_PER_COLUMN, self.diagonal_only)
+            )
             self.source, self.loss = source, loss
         return FaceBlocks(self.blocks, working)

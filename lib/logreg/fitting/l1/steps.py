@@ -19,6 +19,10 @@ from logreg.solvers.orthant import orthant_lbfgs
 
 # A zero whose slope is within this share of the penalty is likely to move soon.
 MARGIN = 0.25
+# Searches start short, as the curvature changes quickly at first, and then lengthen.
+FIRST_SEARCH, LONGEST_SEARCH = 3, 100
+# The passes that an easy problem takes: to find the face, in one step, and to finish.
+EASY_SEARCH, EASY_STEP, EASY_FINISH = 60, 40, 100
 
 
 def proximal_newton(objective: Objective, theta: Array, l1: float) -> Iterator[Step]:
@@ -39,10 +43,10 @@ def proximal_newton(objective: Objective, theta: Array, l1: float) -> Iterator[S
         Its gradient includes the penalty's mean slope along its direction.
     """
     thresholds, positions = objective.l1_thresholds(l1), np.arange(objective.size)
-    planner, trials = _Planner(objective, l1), 0
+    planner = _Planner(objective, l1)
     loss, gradient = objective.value_and_gradient(theta)
     while True:
-        passes = planner.passes + trials
+        passes = planner.passes
         everything = Candidates(objective, positions, theta, gradient, thresholds)
         target, reliable = planner.target(everything, loss)
         chord = Chord(objective, thresholds, theta, _recentred(objective, target))
@@ -50,8 +54,8 @@ def proximal_newton(objective: Objective, theta: Array, l1: float) -> Iterator[S
         yield step
         if (found := line_search(chord, step)) is None:
             return
-        theta, trials = found[0], trials + found[3]
-        loss, gradient = chord.latest
+        (theta, _, _, trials), (loss, gradient) = found, chord.latest
+        planner.passes += trials
 
 
 def _recentred(objective: Objective, theta: Array) -> Array:
@@ -61,7 +65,8 @@ def _recentred(objective: Objective, theta: Array) -> Array:
     """
     C = objective.shape[0]
     if C > 1 and not objective.l2:
-        W = objective.unpack(theta)[0]
+        theta = theta.copy()
+        W = objective.unpack(theta)[0]  # a view
         crowded = np.flatnonzero(np.count_nonzero(W, axis=0) > C / 2)
         ordered = np.sort(W[:, crowded], axis=0)
         W[:, crowded] -= np.clip(0, ordered[(C - 1) // 2], ordered[C // 2])
@@ -79,10 +84,11 @@ class _Planner:
     def __init__(self, objective: Objective, l1: float) -> None:
         self.objective, self.l1 = objective, l1
         self.excerpt, self.blocks = Excerpt(objective), BlockStore(objective)
-        self.passes, self.products = 0.0, 0  # so far
+        self.passes = 0.0  # over the data, so far
+        self.products = 0  # those of the passes that were products with the Hessian
         self.struggles = 0  # steps whose solves ran out of iterations
         # The length of the next search for the face, or 0 once it is found.
-        self.search = 3
+        self.search_steps = FIRST_SEARCH
 
     def target(self, everything: Candidates, loss: float) -> tuple[Array, bool]:
         """Return where to aim, and whether that is nearly all the way left to go."""
@@ -92,43 +98,47 @@ class _Planner:
         if self._can_afford_hessian(keenest):
             self.passes += 1
             target, exact = _minimum(WholeHessian(keenest), keenest)
-            return target, (exact and keenest is moving) or moving.are_balanced(loss)
-        if self.search and (found := self._by_search(likely, loss)) is not None:
+            none_left_out = keenest is moving
+            return target, (exact and none_left_out) or moving.are_balanced(loss)
+        if self.search_steps and (found := self._by_search(likely, loss)) is not None:
             return found, False
         return self._by_products(moving, likely, loss), moving.are_balanced(loss)
 
     def _can_afford_hessian(self, moving: Candidates) -> bool:
-        columns = -(-len(moving.kept) // self.objective.shape[0])  # for each class
+        n_columns = -(-len(moving.kept) // self.objective.shape[0])  # for each class
         # The more that the other ways have cost, the better a whole Hessian looks.
         allowance = (8 if self.objective.design.is_sparse else 20) + self.passes / 12
         if self.struggles >= 2:  # products cannot resolve the flattest directions
             allowance = 10 * self.passes
-        price = hessian_cost(self.objective, columns)
-        cheap = newton_is_cheap(self.objective, columns)
+        price = hessian_cost(self.objective, n_columns)
+        cheap = newton_is_cheap(self.objective, n_columns)
         return cheap or price < allowance * pass_cost(self.excerpt.objective)
 
-    def _by_search(self, moving: Candidates, loss: float) -> Array | None:
+    def _by_search(self, likely: Candidates, loss: float) -> Array | None:
         """Run L-BFGS for a while, which revises the face at every pass."""
         # A copy made now will soon be out of date, so it has to save a lot.
-        working = self.excerpt.working_set(moving, moving, saving=0.5)
-        blocks = self.blocks.at(working, moving.theta, loss)
-        guess = blocks.inverse(np.ones(len(moving.kept), dtype=bool), moving.floor)
+        working = self.excerpt.working_set(likely, likely, saving=0.5)
+        blocks = self.blocks.at(working, likely.theta, loss)
+        guess = blocks.inverse(np.ones(len(likely.kept), dtype=bool), likely.floor)
         # Conjugate gradients finish sooner, unless the face is likely to be singular.
-        easy = self.objective.shape[0] == 1 and self.passes < 60
+        easy = self.objective.shape[0] == 1 and self.passes < EASY_SEARCH
         enough = 1e-4 if easy else LOSS_TOLERANCE
-        start = loss, moving.gradient
+        start = loss, likely.gradient
         result = minimise(
-            orthant_lbfgs(working, moving.theta, self.l1, guess, start=start),
+            orthant_lbfgs(working, likely.theta, self.l1, guess, start=start),
             lambda step: step.decrement < enough * step.loss,
-            self.search,
+            self.search_steps,
             keep_path=False,
         )
         unfinished = result.status == "out of steps"
-        self.search = min(3 * self.search, 100) if unfinished else 0
+        self.search_steps = (
+            min(3 * self.search_steps, LONGEST_SEARCH) if unfinished else 0
+        )
         self.passes += result.last.passes + 1
-        for weights in result.theta + result.last.direction, result.theta:
-            if moving.promise(weights) > LOSS_TOLERANCE * loss:
-                return moving.spread(weights)
+        # The last step, proposed but not yet tried, usually helps as well.
+        for weights in (result.theta + result.last.direction, result.theta):
+            if likely.promise(weights) > LOSS_TOLERANCE * loss:
+                return likely.spread(weights)
         return None
 
     def _by_products(
@@ -138,10 +148,10 @@ class _Planner:
         working = self.excerpt.working_set(moving, likely, saving=0.2)
         blocks = self.blocks.at(working, moving.theta, loss)
         H = HessianProducts(working, moving, blocks, loss)
-        if self.products > 100:  # an easy problem is over by then
-            H.stiffen(min(self.products / 200 - 0.5, 3))
+        if self.products > EASY_FINISH:
+            H.stiffen(min((self.products - EASY_FINISH) / 200, 3))
         target, _ = _minimum(H, moving)
-        if H.passes > 40:
+        if H.passes > EASY_STEP:
             self.blocks.distrust()
         self.struggles += H.passes > MOST_ITERATIONS
         self.passes, self.products = self.passes + H.passes, self.products + H.passes
