@@ -74,10 +74,7 @@ class Chunk:
 
     def take_columns(self, columns: Array) -> "Chunk":
         """Return the chunk of some columns of X, given in order."""
-        if len(columns) == self.X.shape[1]:
-            return self
-        X = self.X[:, columns] if self.is_sparse else self.X.take(columns, axis=1)
-        return Chunk(X, self.rows)
+        return Chunk(some_columns(self.X, columns), self.rows)
 
     def apply(self, function: Callable[[Array], Array]) -> "Chunk":
         """Apply to every entry a function that leaves zero as it is."""
@@ -110,6 +107,13 @@ def _sparse_gram(X: Matrix) -> Array:
         slab = sparse_rows(X, slice(first, first + step)).toarray()
         gram += slab.T @ slab
     return gram
+
+
+def some_columns(X: Matrix, columns: Array) -> Matrix:
+    """Return X[:, columns] for columns in order, without a copy if that is all of X."""
+    if len(columns) == X.shape[1]:
+        return X
+    return X.take(columns, axis=1) if isinstance(X, np.ndarray) else X[:, columns]
 
 
 def with_entries(X: Matrix, data: Array) -> Matrix:

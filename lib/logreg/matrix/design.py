@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from logreg._types import Array, Matrix
-from logreg.matrix.chunks import Chunk, sparse_rows, with_entries
+from logreg.matrix.chunks import Chunk, some_columns, sparse_rows, with_entries
 from logreg.matrix.parallel import ordered_map
 
 Outcome = TypeVar("Outcome")
@@ -91,7 +91,7 @@ class Design:
 
     def copy_columns(self, columns: Array) -> "Design":
         """Return the design of some columns, copied out to be read many times."""
-        X = Chunk(self.X, slice(None)).take_columns(columns).X
+        X = some_columns(self.X, columns)
         if self.shift is None or self.scale is None:
             return replace(self, X=X)
         return replace(self, X=X, shift=self.shift[columns], scale=self.scale[columns])
@@ -143,7 +143,7 @@ class Design:
         else:
             X = sparse_rows(self.X, rows) if self.is_sparse else self.X[rows]
         if self.kept_columns is not None:
-            X = Chunk(X, rows).take_columns(self.kept_columns).X
+            X = some_columns(X, self.kept_columns)
         chunk = Chunk(self._converted(X), rows)
         if self._keeps_chunks:
             self._sparse_chunks[rows.start, rows.stop] = chunk
@@ -160,20 +160,12 @@ class Design:
     @cached_property
     def column_shift(self) -> Array:
         """What has been subtracted from each of the d columns."""
-        if self.shift is None:
-            return np.zeros(self.d)
-        return (
-            self.shift if self.kept_columns is None else self.shift[self.kept_columns]
-        )
+        return self._of_kept_columns(self.shift, default=0.0)
 
     @cached_property
     def column_scale(self) -> Array:
         """What each of the d columns has been divided by."""
-        if self.scale is None:
-            return np.ones(self.d)
-        return (
-            self.scale if self.kept_columns is None else self.scale[self.kept_columns]
-        )
+        return self._of_kept_columns(self.scale, default=1.0)
 
     @cached_property
     def root_mean_squares(self) -> Array:
@@ -193,6 +185,11 @@ class Design:
 
         counts, squares = self.sum(sums, self.copy_width)
         return counts, squares / np.maximum(counts, 1)
+
+    def _of_kept_columns(self, values: Array | None, default: float) -> Array:
+        if values is None:
+            return np.full(self.d, default)
+        return values if self.kept_columns is None else values[self.kept_columns]
 
     def _converted(self, X: Matrix) -> Matrix:
         if self.shift is None or self.scale is None:
