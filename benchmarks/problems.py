@@ -101,6 +101,14 @@ def addresses() -> tuple[sparse.csr_array, np.ndarray]:
     return X, (passages["year"] >= 1900).to_numpy(dtype=int)
 
 
+def word_pairs() -> tuple[sparse.csr_array, np.ndarray]:
+    """Mark the words and pairs of words in the passages; the label is 1 from 1951."""
+    passages = logreg.datasets.load_addresses()
+    marks = CountVectorizer(ngram_range=(1, 2), min_df=2, binary=True)
+    X = sparse.csr_array(marks.fit_transform(passages["text"]), dtype=float)
+    return X, (passages["year"] > 1950).to_numpy(dtype=int)
+
+
 def sparse_l1(
     data: str, make: Callable[[], tuple[Any, np.ndarray]], l1: float
 ) -> Problem:
@@ -163,4 +171,5 @@ PROBLEMS = {
     "l1-addresses": sparse_l1("word counts of 10,260 real passages", addresses, 1),
     "l1-strong": sparse_l1("the same passages", addresses, 5),
     "l1-weak": sparse_l1("the same passages", addresses, 0.3),
+    "l1-pairs": sparse_l1("their words and pairs of words", word_pairs, 1),
 }

@@ -34,6 +34,18 @@ def test_only_a_long_fit_in_a_terminal_writes(terminal, long, monkeypatch):
         assert screen.getvalue() == ""
 
 
+def test_a_long_path_says_which_strength_it_has_reached(monkeypatch):
+    import logreg
+
+    screen = io.StringIO()
+    screen.isatty = lambda: True
+    monkeypatch.setattr(sys, "stderr", screen)
+    monkeypatch.setattr("logreg.progress.QUIET_SECONDS", 0)
+    monkeypatch.setattr("logreg.progress.SECONDS_BETWEEN_UPDATES", 0)
+    logreg.penalty_path([[1], [2], [3], [4]], [0, 1, 0, 1], l2=[1, 2, 3])
+    assert all(f"strength {k} of 3" in screen.getvalue() for k in (1, 2, 3))
+
+
 def test_a_person_in_jupyter_sees_a_line_that_is_then_removed():
     messages = []
     with run_kernel() as client:

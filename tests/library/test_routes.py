@@ -20,7 +20,7 @@ from logreg.objective import Examples
 
 @pytest.fixture
 def work(monkeypatch):
-    """Count the entries that gradients read, the Hessians, and the rough solves."""
+    """Count the entries that gradients and products read, and the Hessians."""
     counts = Counter()
 
     def count(owner, name, measure):
@@ -42,7 +42,11 @@ def work(monkeypatch):
 
     count(Examples, "summed_loss", entries)
     count(hessian.Hessian, "__init__", lambda *_: {"Hessians": 1})
-    count(truncated_newton, "_conjugate_gradients", lambda *_: {"solves": 1})
+    count(
+        truncated_newton,
+        "weighted_sums",
+        lambda X, _: {"products": X.size, "rows": X.shape[0]},
+    )
     return counts
 
 
@@ -82,11 +86,25 @@ def test_word_counts_under_l2_need_only_a_diagonal(work):
     assert (work["Hessians"], work["float64"] / X.size < 50) == (0, True)
 
 
-def test_word_counts_under_l1_are_finished_by_conjugate_gradients(work):
+def test_word_counts_under_l1_need_only_products_with_the_hessian(work):
     X, y = word_counts(8000, 5000, 2)
     LogisticRegression(l1=1).fit(X, y)
-    assert (work["Hessians"], work["float64"] / X.size < 25) == (0, True)
-    assert work["solves"] > 0
+    assert (work["Hessians"], work["float64"] / X.size < 16) == (0, True)
+    assert 0 < work["products"] / X.size < 90
+
+
+def test_long_solves_read_only_the_pairs_of_words_that_are_in_use(work):
+    passages = logreg.datasets.load_addresses()
+    pairs = CountVectorizer(ngram_range=(1, 2), min_df=2, binary=True)
+    X = pairs.fit_transform(passages["text"])
+    LogisticRegression(l1=1).fit(X, passages["year"] > 1950)
+    assert work["products"] / X.size < 0.75 * work["rows"] / X.shape[0]
+
+
+def test_correlated_pixels_under_l1_settle_in_a_few_steps():
+    X, y, _, _ = logreg.datasets.load_mnist()
+    model = LogisticRegression(l1=3).fit(X[:1500] / 255, y[:1500])
+    assert model.n_iter_ < 20
 
 
 @pytest.mark.parametrize("l1", [10, 20])
@@ -99,8 +117,8 @@ def test_a_fit_that_is_converging_rapidly_is_left_to_finish(work, l1):
 
 def test_a_weak_l1_penalty_on_text_falls_back_on_a_few_hessians(work):
     X, y = word_counts(1500, 1500, 2)
-    LogisticRegression(l1=0.05).fit(X, y)
-    assert 0 < work["Hessians"] <= 3
+    LogisticRegression(l1=1e-4).fit(X, y)
+    assert 0 < work["Hessians"] <= 8
 
 
 def test_a_wide_path_reads_all_of_x_about_once_a_strength(work):

@@ -2,7 +2,7 @@
 
 from dataclasses import FrozenInstanceError, replace
 from functools import partial
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 
 import numpy as np
 import pytest
@@ -16,6 +16,7 @@ from logreg.fitting.newton import newton
 from logreg.fitting.preconditioner import Preconditioner
 from logreg.fitting.problem import Problem
 from logreg.fitting.stopping import Settled
+from logreg.fitting.truncated_newton import truncated_newton
 
 SMOOTH = {
     "gradient descent": lambda J: solvers.gradient_descent(J, J.zeros(), 2.0),
@@ -60,7 +61,7 @@ def test_proximal_solvers_find_the_same_exact_zeros_as_saga(K):
     runs = [
         solvers.minimise(solvers.proximal_gradient(objective, start, 15, 2)),
         solvers.minimise(newton(with_l1, start, [])),
-        solvers.minimise(quasi_newton.lbfgs(with_l1, start)),
+        solvers.minimise(truncated_newton(with_l1, start)),
     ]
     assert [run.status for run in runs] == ["converged"] * 3
     assert (peer.coef_ == 0).any()
@@ -126,3 +127,11 @@ def test_settled_is_not_fooled_by_units_or_by_an_unreliable_step():
     usual = solvers.minimise(SMOOTH["newton"](Objective(X, y))).theta
     assert_allclose(result.theta[:-1] * 1e-12, usual[:-1], atol=1e-5)
     assert not Settled(objective)(replace(result.last, reliable=False))
+
+
+def test_a_step_that_promised_too_little_does_not_keep_a_run_from_ending():
+    objective = Objective(*problem())
+    start, zeros = objective.zeros(), objective.zeros()
+    stuck = solvers.Step(start, 1.0, zeros, zeros, 0, reliable=False)
+    steps = chain([stuck], solvers.newton(objective, start))
+    assert solvers.minimise(steps, Settled(objective), max_steps=10).converged

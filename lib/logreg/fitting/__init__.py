@@ -2,13 +2,14 @@
 
 A `problem` is the core's objective with the L1 penalty added. It runs the core's own
 lines on one chunk of X at a time (`design`), in safe `units`, on several threads
-(`parallel`). `routes` then picks one of two methods, by their `costs`:
+(`parallel`). `routes` then picks a method, by their `costs`:
 
 - `newton`, with the exact `hessian`, when that is cheap, and as a last resort.
-- `quasi_newton`, which is L-BFGS with a `preconditioner` made of sampled `blocks`.
-  On sparse data with two classes and an L1 penalty, `truncated_newton` finishes it.
+- Otherwise `quasi_newton`, which is L-BFGS, or under L1 `truncated_newton`. Both lean
+  on a `preconditioner` made of sampled `blocks`.
 
-Under L1 each step keeps within one `orthant`. Every run ends by `stopping`'s rule.
+Under L1 both Newton methods take the same step, to the minimum of a quadratic within
+one `orthant`. Every run ends by `stopping`'s rule.
 
 There are two ways in. `penalised` follows a path of strengths, of which one fit is
 the shortest, and `sharing` tidies huge dependent columns. `likelihood` fits without

@@ -14,6 +14,7 @@ from logreg._types import Array
 from logreg.fitting.costs import block_width, sample_size
 from logreg.fitting.design import Design, entrywise, total
 from logreg.fitting.linalg import TRUSTED_PIVOT, Cholesky
+from logreg.fitting.orthant import movable
 from logreg.fitting.parallel import ordered_map
 from logreg.fitting.problem import Problem
 from logreg.objective import Examples, gram, weighted_sums
@@ -56,17 +57,17 @@ def estimate_blocks(
     """Return a block for each contrast, from `effort` rows for each of its columns."""
     D, width, n = problem.shape[1], block_width(problem), problem.total_weight
     curvatures, squares, sums = _curvatures(problem, theta, contrasts, width < D - 1)
-    # A column whose few rows are all fitted with confidence looks flat, and the step
-    # along it would be wild. This damping vanishes at the optimum.
-    mean_abs, mean_square = problem.X.sizes
-    pull = n * np.abs(contrasts @ slope.reshape(problem.shape))
-    least = pull * mean_square / (mean_abs + 1e-300) / LONGEST_MOVE
+    slopes = contrasts @ slope.reshape(problem.shape)
+    least = n * damping(problem, slopes, slice(None)) / LONGEST_MOVE
     extra = np.maximum(problem.ridge[:D], least - squares)
+    # Where the penalty outweighs the data, the diagonal is nearly the whole story.
+    deserving = (squares > problem.ridge[:D] / 2) & (width > 0)
+    if problem.l1:
+        deserving &= movable(problem, theta, slope).reshape(problem.shape)
 
     def block(k: int) -> Block:
-        heavy = np.sort(np.argpartition(-squares[k, :-1], max(width - 1, 0))[:width])
-        # Where the penalty outweighs the data, the diagonal is nearly the whole story.
-        heavy = np.append(heavy[squares[k, heavy] > problem.ridge[heavy] / 2], D - 1)
+        heavy = np.flatnonzero(deserving[k, :-1])
+        heavy = np.append(np.sort(heavy[np.argsort(-squares[k, heavy])[:width]]), D - 1)
         size = sample_size(problem, len(heavy), effort)
         for dtype in [np.float32, float] if len(heavy) > FLOAT32_WIDTH else [float]:
             matrix = _sampled_gram(problem.X, heavy, curvatures[k], size, dtype)
@@ -85,6 +86,16 @@ def estimate_blocks(
         return Block(heavy, factor, means * light, inverses, sound and width == D - 1)
 
     return list(ordered_map(block, range(len(contrasts))))
+
+
+def damping(problem: Problem, slopes: Array, columns: Array | slice) -> Array:
+    """Return the curvature under which each weight's own step moves a row by 1.
+
+    A column whose few rows are all fitted with confidence looks flat, and the step
+    along it would be wild. This damping vanishes at the optimum.
+    """
+    mean_abs, mean_square = (sizes[columns] for sizes in problem.X.sizes)
+    return np.abs(slopes) * mean_square / (mean_abs + 1e-300)
 
 
 def _curvatures(
@@ -116,7 +127,8 @@ def _sampled_gram(
     rows, chances = sample_rows(curvature, size)
     weight: Array = (curvature[rows] / chances).astype(dtype)
     sample = design.select(rows, heavy[:-1])
-    return total(sample.map(lambda X, part: gram(X, weight[part]), dtype=dtype))
+    grams = sample.map(lambda X, part: gram(X, weight[part]), 1, dtype, len(heavy))
+    return total(grams)
 
 
 def sample_rows(importance: Array, size: float) -> tuple[Array, Array]:

@@ -105,11 +105,15 @@ class Design:
         work: Callable[[Matrix, slice], Outcome],
         width: float = 1,
         dtype: Any = float,
+        side: int = 8,
     ) -> Iterator[Outcome]:
-        """Yield work(chunk, rows) for each chunk, if it makes `width` numbers a row."""
-        key = width, dtype
+        """Yield work(chunk, rows) for each chunk.
+
+        The work makes `width` numbers a row, and perhaps a matrix of this `side`.
+        """
+        key = width, dtype, side
         if key not in self._pieces:
-            self._pieces[key] = self._cut(width, dtype)
+            self._pieces[key] = self._cut(*key)
         pieces = self._pieces[key]
         return ordered_map(lambda rows: work(self.chunk(rows, dtype), rows), pieces)
 
@@ -138,7 +142,7 @@ class Design:
         W = Theta[..., :-1] / scale
         return W, Theta[..., -1] - W @ shift
 
-    def _cut(self, width: float, dtype: Any) -> list[slice]:
+    def _cut(self, width: float, dtype: Any, side: int) -> list[slice]:
         n, d = self.shape
         if not self.is_sparse:
             width = max(width, self.row_length * np.dtype(dtype).itemsize / 8)
@@ -147,8 +151,8 @@ class Design:
         size = min(CHUNK_BYTES / 8 / width, MOST_CHUNK_ROWS)
         if self.is_sparse:
             size = min(size, max(n / 1.9, SHARED_ENTRIES / self.row_length))
-        # Each chunk returns d numbers a class, so it should hold well over d entries.
-        size = max(size, 8 * d / self.row_length, 16)
+        # A chunk should hold well over the d numbers, or the matrix, that it returns.
+        size = max(size, 8 * d / self.row_length, 2 * side)
         count = 1 if size >= n else 2 * int(-(-n // (2 * size)))  # to share out evenly
         return [slice(n * i // count, n * (i + 1) // count) for i in range(count)]
 
@@ -171,6 +175,12 @@ class Rounding:
     def __matmul__(self, other: Array) -> Array:
         # Arithmetic is many times slower on numbers that float32 can barely hold.
         return self.array @ (other * (np.abs(other) > 1e-20)).astype(np.float32)
+
+
+class _Rows(sparse.csr_array):
+    """A chunk that keeps its transpose, a view that is slow to make at every pass."""
+
+    T = cached_property(sparse.csr_array.transpose)
 
 
 def total(parts: Iterator[Any]) -> Any:
@@ -219,4 +229,4 @@ def _sparse_rows(X: Matrix, rows: slice) -> Matrix:
         for array in (X.data, X.indices)
     )
     shape = (len(starts) - 1, X.shape[1])
-    return sparse.csr_array((data, indices, starts - starts[0]), shape=shape)
+    return _Rows((data, indices, starts - starts[0]), shape=shape)

@@ -54,9 +54,20 @@ def newton(problem: Problem, theta: Array, kept: list[Hessian]) -> Iterator[Step
 
 
 def _step(problem: Problem, H: Hessian, theta: Array, slope: Array) -> Array:
-    if problem.l1:
-        return orthant.quadratic_step(problem, H, theta, slope)
-    return H.newton_step(slope)
+    if not problem.l1:
+        return H.newton_step(slope)
+
+    def solve(s: Array, r: Array, free: Array) -> tuple[Array, Array]:
+        move = np.zeros(len(s))
+        move[free] = -H.factor.part(free).solve(r[free])
+        return s + move, r + H.factor.times(move)
+
+    kept, step = H.solved_for, problem.zeros()
+    start, g = theta[kept], slope[kept]
+    signs = orthant.orthant(start, g, problem.thresholds[kept])
+    free = orthant.movable(problem, theta, slope)[kept]
+    step[kept] = orthant.quadratic_step(H.factor.times, solve, start, g, signs, free)
+    return step
 
 
 def _first_length(problem: Problem, promise: float) -> float:

@@ -4,14 +4,20 @@ So each step keeps to one *orthant*: a weight may reach zero but not cross it, a
 zero may leave only downhill (Andrew and Gao, 2007).
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from logreg._types import Array, LinearMap
-from logreg.fitting.hessian import Hessian
 from logreg.fitting.problem import Problem
 
 # Each round fixes or frees a weight, so only rounding error could use them all up.
 MOST_ROUNDS = 200
+# The shares of the way to try, when the whole way would take weights across zero.
+LENGTHS = [1, 1 / 4, 1 / 16, 0]
+# From a step s, the quadratic's slope r there, and a mask of the weights that are
+# free, go towards the minimum over those weights. Return the new s and r.
+Solve = Callable[[Array, Array, Array], tuple[Array, Array]]
 
 
 def movable(problem: Problem, theta: Array, slope: Array) -> Array:
@@ -24,69 +30,37 @@ def orthant(theta: Array, slope: Array, thresholds: Array) -> Array:
     return np.sign(theta - (theta == 0) * slope) * (thresholds > 0)
 
 
-def stopped_at_zero(theta: Array, slope: Array, t: Array, step: Array) -> Array:
-    """Cut short the step of each weight that would leave its orthant."""
-    return np.where((theta + step) * orthant(theta, slope, t) < 0, -theta, step)
-
-
-def projected_step(
-    theta: Array, slope: Array, thresholds: Array, solve: LinearMap
+def quadratic_step(
+    H: LinearMap, solve: Solve, start: Array, slope: Array, signs: Array, allowed: Array
 ) -> Array:
-    """Step by −solve(slope), stopping each weight at zero.
-
-    That can turn the step uphill. Then the weights that were stopped are dealt with
-    alone, and the others are solved for again.
-    """
-    free, alone = np.ones(len(theta), dtype=bool), np.zeros(len(theta))
-    while True:
-        whole = -solve(slope * free) * free
-        step = stopped_at_zero(theta, slope, thresholds, whole)
-        if slope @ step < 0 or not (stopped := np.abs(step) < np.abs(whole)).any():
-            return step + alone
-        free &= ~stopped
-        alone += step * (stopped & (slope * step < 0))
-
-
-def quadratic_step(problem: Problem, H: Hessian, theta: Array, slope: Array) -> Array:
-    """Minimise the quadratic slope·s + sᵀHs/2 within the orthant.
+    """Return the step s that minimises slope·s + sᵀHs/2 within the orthant.
 
     An active-set method (Nocedal and Wright, chapter 16): solve for the free weights,
     fix those that reach zero, and free those that would leave it.
     """
-    kept, whole = H.solved_for, problem.zeros()
-    start, g, t = theta[kept], slope[kept], problem.thresholds[kept]
-    signs, allowed = orthant(start, g, t), movable(problem, theta, slope)[kept]
-
-    def newton_point(s: Array, free: Array) -> tuple[Array, Array]:
-        target = s.copy()
-        target[free] -= H.factor.part(free).solve((g + H.factor.times(s))[free])
-        return target, (start + target) * signs < 0
-
-    s, free, bold = np.zeros(len(start)), allowed, True
+    s, r, free = np.zeros(len(start)), slope, allowed
     for _ in range(MOST_ROUNDS):
-        target, crossed = newton_point(s, free)
-        # Until it has once led uphill, fix every weight that crosses zero at once.
-        trial, fewer, crossing = target, free, crossed
-        while bold and crossing.any():
-            fewer = fewer & ~crossing
-            trial, crossing = newton_point(np.where(fewer, s, -start), fewer)
-        if bold and crossed.any():
-            bold = bool((trial - s) @ (g + H.factor.times(trial + s) / 2) < 0)
-        if crossed.any() and not bold:
-            # As far as the first crossing, the way is surely downhill.
-            reach = np.divide(start + s, s - target, np.ones(len(s)), where=crossed)
-            free = free & ~(crossed & (reach == reach.min()))
-            s = np.where(free, s + reach.min() * (target - s), -start)
-            continue
-        s, free = trial, fewer
-        leaving = allowed & ~free
-        if leaving.any():
-            leaving &= (g + H.factor.times(s)) * signs < -1e-9 * t
-        if not leaving.any():
+        target, r_target = solve(s, r, free)
+        if target is s:
             break
-        free = free | leaving
-    whole[kept] = s
-    return whole
+        if not (crossed := (start + target) * signs < 0).any():
+            s, r = target, r_target
+            leaving = allowed & ~free & (r * signs < -1e-9 * np.abs(slope))
+            if not leaving.any():
+                break
+            free = free | leaving
+            continue
+        # As far as the first crossing, the way is surely downhill. Going further, and
+        # stopping each weight at zero, fixes many at once but may lead uphill.
+        reach = np.divide(start + s, s - target, np.full(len(s), 2.0), where=crossed)
+        for length in np.maximum(LENGTHS, first := reach.min()):
+            trial = np.where(reach <= length, -start, s + length * (target - s))
+            straight = length == first
+            r_trial = r + length * (r_target - r) if straight else slope + H(trial)
+            if straight or (trial - s) @ (r + r_trial) < 0:
+                break
+        s, r, free = trial, r_trial, free & (reach > length)
+    return s
 
 
 def recentred(problem: Problem, theta: Array) -> Array:

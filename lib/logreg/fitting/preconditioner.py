@@ -1,4 +1,4 @@
-"""A cheap imitation of the inverse Hessian, for L-BFGS to start from.
+"""A cheap imitation of the inverse Hessian, for the cheaper methods to start from.
 
 It is block Jacobi with a coarse space: one block of the Hessian for each class, and
 one for each way of splitting the classes into groups that are seldom confused, such

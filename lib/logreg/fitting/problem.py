@@ -75,13 +75,12 @@ class Problem(Objective):
                 chunk.X = chunk.X.toarray()
             return chunk.summed_hessian(Theta, used)
 
-        # Each chunk returns a whole matrix, so it needs several rows for each of H's.
-        width = min(
-            max(len(Theta) ** 2, Theta.shape[1]), 2**17 / np.count_nonzero(used)
-        )
-        return total(part.map(hessian, width))
+        width = max(len(Theta) ** 2, Theta.shape[1])
+        return total(part.map(hessian, width, int(used.sum())))
 
-    def map(self, work: Callable[..., Outcome], width: float = 1) -> Iterator[Outcome]:
+    def map(
+        self, work: Callable[..., Outcome], width: float = 1, side: int = 8
+    ) -> Iterator[Outcome]:
         """Yield work(chunk) for each chunk of `Examples`, as `Design.map` does."""
 
         def on_chunk(X: Matrix, rows: slice) -> Outcome:
@@ -89,7 +88,7 @@ class Problem(Objective):
             labelled = self.y[rows], self.weight[rows], self.offset[rows]
             return work(Examples(X, *labelled, self.family))
 
-        return self.X.map(on_chunk, max(width, self.shape[0]), self.dtype)
+        return self.X.map(on_chunk, max(width, self.shape[0]), self.dtype, side)
 
     def on_rows(self, rows: Array) -> Self:
         """Return the problem on some of the rows."""

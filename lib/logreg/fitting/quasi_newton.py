@@ -1,11 +1,10 @@
-"""Preconditioned L-BFGS, orthant-wise under L1, for when the Hessian is too costly."""
+"""Preconditioned L-BFGS, for when J is smooth and the Hessian is too costly."""
 
 from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import chain, repeat
 
 from logreg._types import Array, LinearMap
-from logreg.fitting import orthant
 from logreg.fitting.preconditioner import Preconditioner
 from logreg.fitting.problem import Problem
 from logreg.fitting.stopping import LOSS_TOLERANCE, is_balanced
@@ -26,12 +25,10 @@ def lbfgs(problem: Problem, theta: Array, stage: int = 0) -> Iterator[Step]:
     # A sparse X gets only a diagonal, with no sample to improve, so it skips stages.
     stages = SCHEDULE[1::2] if problem.X.is_sparse else SCHEDULE[stage:]
     for effort, lifetime in chain(stages, repeat(SCHEDULE[-1])):
-        if (centred := orthant.recentred(problem, theta)) is not theta:
-            theta, (loss, slope) = centred, problem.value_and_gradient(centred)
         guess = Preconditioner(problem, theta, effort, slope)
         passes, left = passes + 1, list[float]()
         while not _is_stale(left, lifetime):
-            direction = _direction(guess, history, theta, slope)
+            direction = -_inverse_hessian(guess, history)(slope)
             left.append(-slope @ direction / max(loss, 1e-300))
             near, exact = left[-1] <= LOSS_TOLERANCE, problem.dtype is float
             sure = near and (guess.is_faithful or is_balanced(problem, loss, slope))
@@ -43,8 +40,6 @@ def lbfgs(problem: Problem, theta: Array, stage: int = 0) -> Iterator[Step]:
                 theta, loss, slope, trials = found
                 passes += trials
                 move, change = theta - step.theta, slope - step.gradient
-                if problem.l1:  # a weight that has stopped at zero has jumped in slope
-                    change *= (theta != 0) | (problem.thresholds == 0)
                 if move @ change > 0:
                     history.append((move, change))
             elif exact:
@@ -53,20 +48,6 @@ def lbfgs(problem: Problem, theta: Array, stage: int = 0) -> Iterator[Step]:
                 problem, passes = problem.in_float64(), passes + 1
                 loss, slope = problem.value_and_gradient(theta)
         del guess  # never hold two at once
-
-
-def _direction(
-    guess: Preconditioner, history: Sequence[Pair], theta: Array, slope: Array
-) -> Array:
-    if not guess.problem.l1:
-        return -_inverse_hessian(guess, history)(slope)
-    # Most weights stay at zero, so the work is done on the few that can move.
-    free = orthant.movable(guess.problem, theta, slope).nonzero()[0]
-    pairs = [(move[free], change[free]) for move, change in history]
-    solve = _inverse_hessian(guess.on(free), [(s, y) for s, y in pairs if s @ y > 0])
-    direction, t = guess.problem.zeros(), guess.problem.thresholds[free]
-    direction[free] = orthant.projected_step(theta[free], slope[free], t, solve)
-    return direction
 
 
 def _inverse_hessian(guess: LinearMap, history: Sequence[Pair]) -> LinearMap:

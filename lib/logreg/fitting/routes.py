@@ -1,4 +1,4 @@
-"""Choose between Newton's method and L-BFGS, and where to start."""
+"""Choose a method for a problem, and where to start."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -19,12 +19,12 @@ from logreg.solvers import Result, Step, minimise
 # Passes steps on, perhaps counting them or showing them to a person.
 Watch = Callable[[Iterable[Step]], Iterator[Step]]
 MOST_STEPS = 2000
-# The cheaper methods give way to Newton's once they have cost as much as so many
-# Hessians, but never within their first few passes, nor while each step leaves less
-# than a small share of the decrement.
-PATIENCE, FEW_PASSES, RAPID = 1.5, 30, 0.1
-# With less than this share of J left to lose, few weights will enter or leave.
-NEARLY_SETTLED = 1e-4
+# The cheaper methods give way to Newton's once they have cost as much as the Hessians
+# that it would need. It needs more while weights are still entering and leaving, which
+# goes on until about this share of J is left to lose.
+HESSIANS, UNSETTLED_HESSIANS, NEARLY_SETTLED = 1.5, 4, 1e-9
+# They keep on while so few passes leave no more than this share of the decrement.
+FEW_PASSES, RAPID = 30, 0.1
 
 
 def descend(problem: Problem, theta: Array, kept: list[Hessian]) -> Iterator[Step]:
@@ -33,37 +33,26 @@ def descend(problem: Problem, theta: Array, kept: list[Hessian]) -> Iterator[Ste
     if not costs.newton_is_cheap(problem):
         for step in _without_hessian(problem, theta):
             yield step
-            theta, spent, before = step.theta, step.passes, left
-            left = step.decrement
-            if spent > FEW_PASSES and not left < RAPID * before:
-                size = int(np.count_nonzero(theta)) + 1 if problem.l1 else size
-                if spent > PATIENCE * costs.in_passes(problem, size):
-                    break
+            rapid = step.decrement < RAPID * left and step.passes < spent + FEW_PASSES
+            theta, spent, left = step.theta, step.passes, step.decrement
+            size = int(np.count_nonzero(theta)) + 1 if problem.l1 else size
+            unsettled = problem.l1 and left > NEARLY_SETTLED * step.loss
+            needed = UNSETTLED_HESSIANS if unsettled else HESSIANS
+            budget = max(FEW_PASSES, needed * costs.in_passes(problem, size))
+            if spent > budget and not rapid:
+                break
     if size <= costs.LARGEST_HESSIAN:
-        yield from _after(spent, newton(problem, theta, kept))
+        for step in newton(problem, theta, kept):
+            yield replace(step, passes=spent + step.passes) if spent else step
 
 
 def _without_hessian(problem: Problem, theta: Array) -> Iterator[Step]:
-    stage = 2 if problem.unpack(theta)[0].any() else 0  # a warm start is nearly there
-    if not stage and (rough := _from_a_sample(problem, theta)) is not None:
-        theta, stage = rough, 1
-    truncate = problem.l1 and problem.X.is_sparse and problem.shape[0] == 1
-    for step in lbfgs(problem, theta, stage):
-        yield step
-        # A problem that is slow to settle is too ill-conditioned for rough solves.
-        quick = step.passes < FEW_PASSES
-        if truncate and quick and step.decrement < NEARLY_SETTLED * step.loss:
-            break
-    else:
-        return
-    rest = truncated_newton(problem, step)
-    for step in rest:
-        yield step
-    yield from _after(step.passes, lbfgs(problem, step.theta, 2))
-
-
-def _after(passes: float, steps: Iterator[Step]) -> Iterator[Step]:
-    return (replace(s, passes=passes + s.passes) for s in steps) if passes else steps
+    if problem.l1:
+        return truncated_newton(problem, theta)
+    if problem.unpack(theta)[0].any():  # a warm start is nearly there
+        return lbfgs(problem, theta, 2)
+    rough = _from_a_sample(problem, theta)
+    return lbfgs(problem, theta) if rough is None else lbfgs(problem, rough, 1)
 
 
 def optimum_of(result: Result) -> Array:
@@ -77,7 +66,7 @@ def _from_a_sample(problem: Problem, theta: Array) -> Array | None:
     """Return a rough fit to a sample, or None if the rows are too few to spare."""
     n, d = problem.X.shape
     size = min(max(n // 12, 12 * d), n // 6)
-    if size < max(10 * d, 4000) or problem.l1:
+    if size < max(10 * d, 4000):
         return None
     # Every class gets an equal share of the sample, and its weight back afterwards.
     importance = (1 / problem.class_totals).astype(np.float32)[problem.y]

@@ -13,6 +13,8 @@ from logreg.solvers import Step
 # Moving a score by t changes a probability by at most about t of itself.
 SCORE_TOLERANCE = 5e-5
 LOSS_TOLERANCE = 1e-10
+# A score beyond this has fewer decimal places to give, and no probability shows them.
+HUGE_SCORE = 500
 ROUNDING = 4 * np.finfo(float).eps
 
 
@@ -41,7 +43,7 @@ class Settled:
         # A solver that is creeping has further to go than its next step, so
         # count all the steps since it last halved its distance.
         self.recent.append((decrement, step.theta))
-        while self.recent[0][0] > 5 * decrement:
+        while max(promised for promised, _ in self.recent) > 5 * decrement:
             self.recent.popleft()
         if not (step.reliable and decrement <= LOSS_TOLERANCE * step.loss):
             return False
@@ -82,7 +84,7 @@ def scores_stay(
         # A class that trails by thousands has fewer decimal places to give.
         Z, moved = map(chunk.family.class_scores, (by(theta), moved))
         leader = np.arange(len(Z)), Z.argmax(axis=1)
-        slack = np.maximum(1, (Z[leader][:, None] - Z) / 500)
+        slack = np.maximum(1, (Z[leader][:, None] - Z) / HUGE_SCORE)
         moved = (moved - moved[leader][:, None]) / slack
         return bool((widest(moved) <= allowed).all())
 

@@ -9,7 +9,7 @@ from logreg._types import Array
 from logreg.errors import ConvergenceError, SeparationError, listing
 from logreg.fitting.design import Design
 from logreg.fitting.likelihood import maximum_likelihood
-from logreg.fitting.stopping import LOSS_TOLERANCE, SCORE_TOLERANCE
+from logreg.fitting.stopping import HUGE_SCORE, LOSS_TOLERANCE, SCORE_TOLERANCE
 from logreg.fitting.units import in_safe_units
 from logreg.formulas.encoding import Encoding
 from logreg.formulas.estimation import CLASSES, estimate
@@ -18,9 +18,6 @@ from logreg.formulas.ordered_sample import OrderedSample
 from logreg.formulas.sample import Sample
 from logreg.solvers import Step, minimise, newton
 from logreg.training import Training, fitting
-
-# A score beyond this has fewer decimal places to give, and no probability shows them.
-HUGE_SCORE = 500
 
 
 def estimate_ordered(
