@@ -1,7 +1,7 @@
 """Decide whether a column's cells are numbers or text, and read them."""
 
 import re
-from collections.abc import Collection
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -24,30 +24,25 @@ class Column:
     """A column's distinct cells, and those that are numbers under each decimal mark."""
 
     def __init__(
-        self, name: str, cells: pd.Series, lines: np.ndarray, stand_ins: Collection[Any]
+        self, name: str, cells: np.ndarray, lines: np.ndarray, stand_ins: list[Any]
     ) -> None:
-        self.name, self.lines, self.cells = name, lines, cells.str.strip()
-        self.stand_ins = set(map(str, stand_ins))
+        self.name, self.lines, self.stand_ins = name, lines, set(map(str, stand_ins))
+        self.codes, written = pd.factorize(cells)  # row i holds cells[codes[i]]
+        self.cells = list(map(str.strip, written))
         absent = MISSING | {word.lower() for word in self.stand_ins}
-        distinct = self.cells.array[:1000].unique().tolist()
-        if len(cells) > 1000:
-            # Of a column of names, only the cells short enough to be missing matter.
-            names = len(distinct) > 500 and not any(map(could_be_number, distinct[:50]))
-            rest, longest = self.cells, max(map(len, absent))
-            rest = rest[rest.str.len() <= longest] if names else rest
-            distinct = list(dict.fromkeys(distinct + rest.unique().tolist()))
-        self.gaps = {cell for cell in distinct if cell.lower() in absent}
-        self.known = [cell for cell in distinct if cell not in self.gaps]
+        self.gaps = {cell for cell in self.cells if cell.lower() in absent}
+        self.known = [cell for cell in self.cells if cell not in self.gaps]
         self.numbers: dict[str, dict[str, tuple[float, str]]] = {".": {}, ",": {}}
         # Twenty different words, and no number among them, settle the matter.
         if any(map(could_be_number, self.known[:20])):
+            self.known = list(dict.fromkeys(self.known))  # padding made some twins
             for mark in ".,":
                 readings = ((cell, as_number(cell, mark)) for cell in self.known)
                 self.numbers[mark] = {cell: n for cell, n in readings if n}
 
     def place(self, cell: str) -> str:
         """Say where a cell first occurs."""
-        line = self.lines[(self.cells == cell).argmax()]
+        line = self.lines[(self.codes == self.cells.index(cell)).argmax()]
         return f"Column {self.name!r} has {cell!r} on line {line}"
 
     def strays(self, mark: str) -> list[str]:
@@ -64,7 +59,7 @@ class Column:
             return "it holds months"
         if strays and not self.strays(",.".replace(mark, "")):
             return f"it has {strays[0]!r}, and the file's decimal mark is {mark!r}"
-        rows = self.cells.value_counts(sort=False).to_dict()
+        rows = Counter(np.array(self.cells, object)[self.codes])
         filled = sum(rows[cell] for cell in self.known)
         stray_share = sum(rows[cell] for cell in strays) / filled
         if not numbers or (stray_share > 0.5 and len(strays) >= len(numbers)):
@@ -108,17 +103,13 @@ class Column:
             notes.append(f"{self.name!r} is in {unit}, {how}.")
         self.gaps.update(cell for cell in self.known if cell not in numbers)
         values = {cell: value for cell, (value, _) in numbers.items()}
-        return self.cells.map(values).to_numpy(float)
+        return np.array(list(map(values.get, self.cells)), float)[self.codes]
 
-    def as_text(self) -> Any:
+    def as_text(self) -> np.ndarray:
         """Return the cells as an array of text, with NaN for the missing ones."""
-        if (
-            "NA" in self.gaps - self.stand_ins
-            and self.known
-            and all(re.fullmatch("[A-Z]{2}", word) for word in self.known)
-        ):
-            self.gaps.remove("NA")  # beside EU and ZA, a place
-        if "-" in self.gaps - self.stand_ins and "+" in self.known:
-            self.gaps.remove("-")
-        cells = self.cells.mask(self.cells.isin(self.gaps)) if self.gaps else self.cells
-        return cells.array
+        if self.known and all(re.fullmatch("[A-Z]{2}", word) for word in self.known):
+            self.gaps -= {"NA"} - self.stand_ins  # beside EU and ZA, a place
+        if "+" in self.known:
+            self.gaps -= {"-"} - self.stand_ins
+        cells = [np.nan if cell in self.gaps else cell for cell in self.cells]
+        return np.array(cells, object)[self.codes]

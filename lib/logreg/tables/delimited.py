@@ -1,15 +1,14 @@
 """Find a text file's encoding, separator and quoting."""
 
-import csv
-import io
 import re
 from collections import Counter
+from pathlib import Path
 
 import chardet
 import numpy as np
 
 from logreg.errors import TableError
-from logreg.tables.grid import Grid, dialect, split
+from logreg.tables.grid import NO_QUOTE, Grid, cut, encoded, split
 from logreg.tables.numbers import NUMBER
 
 # The Baltic code page is left out, since French and Norwegian are taken for it.
@@ -19,63 +18,72 @@ ENCODINGS = [
     *("cp932", "cp949", "gb18030", "big5hkscs"),
 ]
 SEPARATORS = "\t;|, "  # a tie goes to the first, since the last also occur in cells
+PART = 4096  # bytes
 
 
-def decode(data: bytes, encoding: str | None, notes: list[str]) -> str:
-    """Return a file's text, and note any code page that was detected."""
-    used = encoding
-    if not used:
-        found = chardet.detect(
-            data, include_encodings=ENCODINGS, max_bytes=len(data) + 1
-        )
-        used = found["encoding"] or ""
+def decode(path: Path, encoding: str | None, notes: list[str]) -> bytes:
+    """Return a file's text in UTF-8, and note any code page that was detected."""
+    used = encoding or _detected(path)
     try:
-        text = io.TextIOWrapper(io.BytesIO(data), used).read().removeprefix("\ufeff")
+        with path.open(encoding=used) as file:
+            data = encoded(file)
     except (UnicodeError, LookupError):
         raise TableError(
             f"The file is neither a workbook nor text in {used or 'a known encoding'}"
             '. Open it, and save the table as "CSV UTF-8" or xlsx.'
         ) from None
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
+    if 0 in data:
+        line = data.count(b"\n", 0, data.index(0))
         raise TableError(f"Line {line} has a NUL, an invisible character. Delete it.")
-    if not (encoding or text.isascii() or used.lower().startswith("utf")):
-        place = next(re.finditer(r"[^\0-\x7f]", text)).start()
-        near = re.findall(r"\w*[^\0-\x7f]\w*", text[max(place - 20, 0) : place + 20])
+    if not (encoding or used.lower().startswith("utf") or data.isascii()):
+        word = next(re.finditer(r"\w{0,20}[^\0-\x7f]\w{0,19}", data.decode()))[0]
         notes.append(
-            f"The file's letters were read as {used}, which gives {near[0]!r}"
+            f"The file's letters were read as {used}, which gives {word!r}"
             '. If that is wrong, save it as "CSV UTF-8", or name its code page, such '
             'as encoding="cp1252" for Western Europe or "cp1257" for the Baltic.'
         )
-    return text
+    return data
+
+
+def _detected(path: Path) -> str:
+    """Ask chardet about the parts that are not plain ASCII, which all pages share."""
+    parts = bytearray()
+    with path.open("rb", buffering=16 * PART) as file:
+        while part := file.read(PART):
+            # UTF-16 is full of NULs, and a letter may have begun in the last part.
+            if 0 in part or not (part.isascii() and parts[-1:].isascii()):
+                parts += part
+    found = chardet.detect(parts, include_encodings=ENCODINGS, max_bytes=len(parts) + 1)
+    return found["encoding"] or ""
 
 
 def from_text(
-    text: str, separator: str | None, quote: str | None, notes: list[str]
+    data: bytes, separator: str | None, quote: str | None, notes: list[str]
 ) -> Grid:
     """Return the rows of a text that are not blank."""
-    if declared := re.match(r'"?sep=([ -~\t])"?\n', text):  # Excel's convention
-        separator, text = separator or declared[1], text[declared.end() - 1 :]
-    lines = text[:200_000].strip("\n").split("\n", 200)[:200]
+    if declared := re.match(rb'\n"?sep=([ -~\t])"?\n', data):  # Excel's convention
+        separator = separator or declared[1].decode()
+        data = b"\n\n" + data[declared.end() :]
+    lines = data[:200_000].decode(errors="ignore").strip("\n").split("\n", 200)[:200]
     lines = lines[:20] + lines[20:-1][-10:]
     separator = separator or max(SEPARATORS, key=lambda sep: _regular_lines(lines, sep))
     if separator == " ":
-        text = re.sub(r'(?m)("[^"\n]*")|^ +| +$| +(?= )', r"\1", text)
+        data = re.sub(rb'(?m)("[^"\n]*")|^ +| +$| +(?= )', rb"\1", data)
     if quote is not None:
-        return split(text, separator, quote)
+        return split(data, separator, quote or NO_QUOTE)
     try:
-        return _no_rows_joined(split(text, separator, '"'))
+        return _no_rows_joined(split(data, separator, '"'))
     except TableError:
         if separator != "\t":
             raise
     notes.append("Quotation marks are read as ordinary characters.")
-    return split(text, separator, "")  # many programs never quote a TSV
+    return split(data, separator, NO_QUOTE)  # many programs never quote a TSV
 
 
 def _regular_lines(lines: list[str], separator: str) -> float:
     """How many lines this separator cuts into the same number of cells."""
-    cut = [line.strip(" ")[:100_000] for line in lines if separator in line]
-    rows = [row for row in csv.reader(cut, **dialect(separator, '"')) if len(row) > 1]
+    lines_with = [line.strip(" ") for line in lines if separator in line]
+    rows = [row for row in cut(lines_with, separator, '"') if len(row) > 1]
     if not rows:
         return 0.5 if separator == "," else 0  # a file of one column is a CSV
     # Spaces occur in any text, so they must cut the first line and set a number apart.

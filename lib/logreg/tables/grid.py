@@ -7,21 +7,22 @@ import csv
 import io
 import re
 import unicodedata
-import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import reduce
-from operator import or_
-from typing import Any, Self
+from typing import Any, Self, TextIO
 
 import numpy as np
 import pandas as pd
 
+from logreg._types import Array
 from logreg.errors import TableError
+from logreg.fitting.parallel import ordered_map, threads
 from logreg.tables import limits
 
 NEWLINE = ord("\n")
+NO_QUOTE = "\0"  # a character that no text holds
 BLOCK = 2**18  # bytes; few enough for the processor's cache
+PIECE, FEWEST_ROWS = 2**19, 1000  # a thread parses so many cells at a time
 
 
 @dataclass
@@ -32,6 +33,7 @@ class Grid:
     separator: str
     quote: str
     cuts: np.ndarray  # the position of the separator or newline before each cell
+    heads: np.ndarray  # each cell's first two bytes, inside any quotation marks
     firsts: np.ndarray  # each row's first cut
     widths: np.ndarray  # each row's count of cells
     lines: np.ndarray  # each row's line number
@@ -39,8 +41,8 @@ class Grid:
     def __len__(self) -> int:
         return len(self.lines)
 
-    def where(self, keep: np.ndarray) -> Self:
-        """Return the rows that a mask selects."""
+    def where(self, keep: np.ndarray | slice) -> Self:
+        """Return the rows that a mask or a slice selects."""
         firsts, widths, lines = self.firsts[keep], self.widths[keep], self.lines[keep]
         return replace(self, firsts=firsts, widths=widths, lines=lines)
 
@@ -52,7 +54,7 @@ class Grid:
     def rows(self, positions: Iterable[int]) -> Iterator[list[str]]:
         """Yield the cells of some rows."""
         records = (self.record(k).decode() for k in positions)
-        for row in csv.reader(records, **dialect(self.separator, self.quote)):
+        for row in cut(records, self.separator, self.quote):
             yield list(map(str.strip, row))
 
     def sample(self, start: int = 0) -> list[list[str]]:
@@ -61,82 +63,95 @@ class Grid:
 
     def beginnings(self, column: int) -> np.ndarray:
         """Return the first two bytes of each cell in a column."""
-        pairs = np.ndarray(len(self.data) - 1, np.uint16, self.data, strides=1)
-        starts = self.cuts[self.firsts + np.minimum(column, self.widths - 1)] + 1
-        return pairs[np.minimum(starts, len(pairs) - 1)].view("S2")
+        return self.heads.take(self.firsts + np.minimum(column, self.widths - 1))
 
-    def parse(self, columns: list[int], **options: Any) -> dict[int, pd.Series]:
-        """Return some columns, as pandas.read_csv reads them with these options."""
-        starts, ends = self.cuts[self.firsts], self.cuts[self.firsts + self.widths]
-        apart = starts[1:] != ends[:-1]
-        edges = zip(starts[np.r_[True, apart]], ends[np.r_[apart, True]], strict=True)
-        runs = [memoryview(self.data)[start:end] for start, end in edges]
-        header = self.separator.join(map(str, range(max(columns) + 1))).encode()
-        options |= dialect(self.separator, self.quote)
-        options |= {"keep_default_na": False, "skip_blank_lines": False}
-        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            file = io.BytesIO(b"".join([header, *runs]))
-            table = pd.read_csv(file, usecols=columns, index_col=False, **options)
-        return {int(str(j)): column for j, column in table.items()}
+    def parse(self, width: int, **options: Any) -> dict[int, np.ndarray]:
+        """Return the columns, as pandas.read_csv reads them with these options."""
+        header = self.separator.join(map(str, range(max(width, self.widths.max()))))
+        options.update(sep=self.separator, quotechar=self.quote, low_memory=False)
+        options.update(keep_default_na=False, skip_blank_lines=False)
+
+        def read(rows: Grid) -> pd.DataFrame:
+            # Where one row ends and the next starts, there is no need to cut.
+            edges = np.setxor1d(rows.firsts, rows.firsts + rows.widths, True)
+            runs = [self.data[a:b] for a, b in self.cuts[edges].reshape(-1, 2)]
+            text = b"".join([header.encode(), *runs])
+            padded = b" " in text  # pandas is slower if it has to look for padding
+            return pd.read_csv(io.BytesIO(text), skipinitialspace=padded, **options)
+
+        n = max(PIECE // width, FEWEST_ROWS)
+        if len(self) <= n:
+            table = read(self)
+        else:
+            pieces = [self.where(slice(k, k + n)) for k in range(0, len(self), n)]
+            with threads():
+                table = pd.concat(ordered_map(read, pieces))
+        return {int(str(j)): np.asarray(column.values) for j, column in table.items()}
 
 
-def dialect(separator: str, quote: str) -> dict[str, Any]:
-    """Return the options that make pandas and the csv module cut a row alike."""
-    quoting = {"quotechar": quote} if quote else {"quoting": csv.QUOTE_NONE}
-    return {"delimiter": separator, "skipinitialspace": True, **quoting}
-
-
-def split(text: str, separator: str, quote: str) -> Grid:
-    """Find the rows that are not blank."""
-    data = b"\n%b\n" % unicodedata.normalize("NFC", text).replace("\xa0", " ").encode()
-    limits.refuse_beyond(limits.MOST_UNPACKED_BYTES, len(data), "bytes of text")
+def cut(lines: Iterable[str], sep: str, quote: str) -> Iterator[list[str]]:
+    """Return the cells of each line, as pandas would find them."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.MOST_BYTES))
-    codes = np.frombuffer(data, np.uint8)
-    cuts = _positions(codes, NEWLINE, ord(separator))
-    limits.refuse_beyond(limits.MOST_CELLS, len(cuts) - 1, "cells")
-    ends, real = codes[cuts] == NEWLINE, np.ones(len(cuts), bool)
-    if quote and quote.encode() in data:
-        # Between quotation marks, runs of cuts are by turns real and part of a cell.
-        marks = cuts.searchsorted(_quotation_marks(data, separator, quote))
-        runs = np.diff(marks, prepend=0, append=len(cuts))
-        real = np.repeat(np.arange(len(runs)) % 2 == 0, runs)
-        cuts = cuts[real]
-    firsts, lines = np.flatnonzero(ends[real]), np.flatnonzero(real[ends]) + 1
-    grid = Grid(data, separator, quote, cuts, firsts[:-1], np.diff(firsts), lines[:-1])
-    return _without_blanks(grid)
+    return csv.reader(lines, delimiter=sep, quotechar=quote, skipinitialspace=True)
 
 
-def _positions(codes: np.ndarray, *wanted: int) -> np.ndarray:
-    """Where some bytes occur. Working in blocks saves both time and memory."""
-    found = []
-    for start in range(0, len(codes), BLOCK):
-        hits = reduce(or_, (codes[start : start + BLOCK] == code for code in wanted))
+def encoded(file: TextIO) -> bytes:
+    """Return a text in UTF-8 between two newlines, with each letter spelt one way."""
+    data = io.BytesIO()
+    data.write(b"\n")
+    while block := file.read(BLOCK) + file.readline():
+        data.write(unicodedata.normalize("NFC", block).replace("\ufeff", "").encode())
+    data.write(b"\n")
+    return data.getvalue()
+
+
+def split(data: bytes, separator: str, quote: str) -> Grid:
+    """Find the rows that are not blank."""
+    limits.refuse_beyond(limits.MOST_UNPACKED_BYTES, len(data), "bytes of text")
+    data = data.replace(b"\xc2\xa0", b" ") if 0xA0 in data else data  # no-break spaces
+    codes, found = np.frombuffer(data, np.uint8), []
+    for start in range(0, len(data), BLOCK):
+        block = codes[start : start + BLOCK]
+        hits = (block == NEWLINE) | (block == ord(separator)) | (block == ord(quote))
         found.append(np.flatnonzero(hits).astype(np.int32) + start)
-    return np.concatenate(found)
+    cuts = np.concatenate(found)
+    kinds = codes[cuts]
+    ends, marks = kinds == NEWLINE, kinds == ord(quote)
+    limits.refuse_beyond(limits.MOST_CELLS, int(np.count_nonzero(~marks)) - 1, "cells")
+    lines = np.arange(np.count_nonzero(ends)) + 1
+    if quoted := marks.any():
+        real = ~(marks | _inside(data, cuts, marks, separator, quote))
+        cuts, ends, lines = cuts[real], ends[real], lines[real[ends]]
+    starts = cuts[:-1] + 1
+    if quoted:
+        starts += codes[starts] == ord(quote)
+    pairs = np.ndarray(len(data) - 1, np.uint16, data, strides=1)
+    heads = pairs[np.minimum(starts, len(pairs) - 1, out=starts)].view("S2")
+    firsts = np.flatnonzero(ends)
+    rows = firsts[:-1], np.diff(firsts), lines[:-1]
+    return _without_blanks(Grid(data, separator, quote, cuts, heads, *rows))
 
 
 def _without_blanks(grid: Grid) -> Grid:
     padding = f"{grid.separator}{grid.quote} \t\n\x1a".encode()
     # Few rows start with two bytes of padding, and only those need a closer look.
-    starts = grid.beginnings(0).view(np.uint8).reshape(-1, 2)
-    blank = np.isin(starts, list(padding))
-    keep = ~(blank[:, 0] & blank[:, 1]) & (starts[:, 0] != NEWLINE)
+    first, second = grid.beginnings(0).view(np.uint8).reshape(-1, 2).T
+    is_padding = np.bincount(list(padding), minlength=256) > 0
+    keep = ~(is_padding.take(first) & is_padding.take(second)) & (first != NEWLINE)
     for k in np.flatnonzero(~keep).tolist():
         keep[k] = bool(grid.record(k).strip(padding))
     return grid.where(keep)
 
 
-def _quotation_marks(data: bytes, separator: str, quote: str) -> np.ndarray:
-    """The positions of the marks that open and close cells."""
-    codes = np.frombuffer(data, np.uint8)
-    marks = _positions(codes, ord(quote))
-    beside = np.concatenate([codes[marks[::2] - 1], codes[marks[1::2] + 1]])
-    edges = [NEWLINE, ord(separator), ord(quote)]
-    if len(marks) % 2 == 0 and np.isin(beside, edges).all():
-        return marks
-    # Some stand inside a cell, as in 24" screen, or have spaces round them.
-    q, cut, found = re.escape(quote), f"[\n{re.escape(separator)}]", []
-    quoted = f"{cut} *({q})(?:(?:[^{q}]|{q}{q})*+({q}) *(?={cut}))?"
+def _inside(data: bytes, cuts: Array, marks: Array, sep: str, quote: str) -> Array:
+    """Whether a quoted cell is open at each cut. The marks open and close by turns."""
+    inside = np.logical_xor.accumulate(marks)
+    text_beside_mark = (marks[:-1] | marks[1:]) & (np.diff(cuts) > 1)
+    if not (inside[-1] or (text_beside_mark & ~inside[:-1]).any()):
+        return inside
+    # Some marks stand inside a cell, as in 24" screen, or have spaces round them.
+    q, edge, found = re.escape(quote), f"[\n{re.escape(sep)}]", []
+    quoted = f"{edge} *({q})(?:(?:[^{q}]|{q}{q})*+({q}) *(?={edge}))?"
     for cell in re.finditer(quoted.encode(), data):
         if not cell[2]:
             line = data.count(NEWLINE, 0, cell.end())
@@ -145,4 +160,4 @@ def _quotation_marks(data: bytes, separator: str, quote: str) -> np.ndarray:
                 'text after it. Correct it or, if no cell is quoted, use quote="".'
             )
         found += [cell.start(1), cell.start(2)]
-    return np.array(found)
+    return np.logical_xor.accumulate(np.isin(cuts, found))

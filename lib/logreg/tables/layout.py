@@ -33,7 +33,8 @@ def find_table(grid: Grid, headed: bool, notes: list[str]) -> tuple[list[str], G
         header = next(grid.rows([top]))
         below = range(top + 1, len(grid))[:1]
         rule = [k for k in below if not "".join(*grid.rows([k])).strip("-–—=_:")]
-        alike = np.flatnonzero(keep & (grid.beginnings(0) == grid.record(top)[:2]))
+        beginnings = grid.beginnings(0)
+        alike = np.flatnonzero(keep & (beginnings == beginnings[top]))
         repeats = [k for k in alike.tolist() if grid.record(k) == grid.record(top)]
         skipped["above the header"] = list(range(top))
         skipped["as a rule under the header"] = rule
@@ -140,7 +141,7 @@ def column_names(header: list[str], given: Sequence[str] | None) -> list[str]:
 
 def refuse_data_as_header(columns: dict[str, Any], header: list[str]) -> None:
     """Raise TableError if the names could be one more row of the table."""
-    numeric = [name for name in columns if isinstance(columns[name], np.ndarray)]
+    numeric = [name for name in columns if columns[name].dtype.kind in "if"]
     numbers = [n for n in numeric if could_be_number(n)]
     if any(n in header and not NO_NUMBER.fullmatch(n) for n in {*numeric} - {*numbers}):
         return  # a word stands above numbers

@@ -14,22 +14,16 @@ NO_NUMBER = re.compile(
 CURRENCY = r"(?:[A-Z]{0,2}[$£€¥₹₩₽₺]|USD|EUR|GBP|CHF)"
 UNIT = r"(?:%|°[CF]?|[mk]?g|[cmk]?m|ml|lbs?|m?s|h|min|k|bn)"
 POWERS = {"%": -2, "k": 3, "thousand": 3, "million": 6, "billion": 9, "bn": 9}
+GROUPED = r"[1-9]\d{0,2}(?:,\d\d)*(?:[,'’\s]\d{3})+"
 DRESSED = re.compile(
     rf"(?P<sign>[-+(]?)\s*(?P<before>{CURRENCY}?)\s*(?P<inner>[-(]?)"
-    r"(?P<digits>[.,]?\d(?:[\d.,'’\s]*\d)?\.?(?:[eE][-+]?\d+)?)"
+    rf"(?=\.?\d)(?P<digits>(?:{GROUPED}|\d*)(?:\.\d*)?(?:[eE][-+]?\d+)?)"
     rf"(?P<after>\s*(?:{UNIT}|{CURRENCY})|\s+[^\W\d]{{1,8}}|)(?P<close>[-)]?)"
 )
 NO_MONEY = re.compile(rf"{CURRENCY}\s*-|-\s*{CURRENCY}")  # an accountant's zero
-THOUSANDS_OF_MONEY = re.compile(r"[$£]\s*[1-9]\d{0,2},\d{3}(?!\d)")
-DASHES = str.maketrans("−–", "--")
-
-
-def _spelling(point: str, comma: str) -> re.Pattern[str]:
-    grouped = rf"[1-9]\d{{0,2}}(?:{comma}\d\d)*(?:[{comma}'’\s]\d{{3}})+"
-    return re.compile(rf"(?:{grouped}|\d*)(?:{point}\d*)?(?:[eE][-+]?\d+)?")
-
-
-SPELLINGS = {".": _spelling(r"\.", ","), ",": _spelling(",", r"\.")}
+NO_DECIMAL_COMMA = re.compile(r"[$£]\s*[1-9]\d{0,2},\d{3}(?!\d)|,(?![\deE])")
+# A number with a decimal comma is read by swapping its marks.
+RESPELT = {".": str.maketrans("−–", "--"), ",": str.maketrans("−–.,", "--,.")}
 
 
 def as_number(cell: str, decimal: str) -> tuple[float, str] | None:
@@ -40,18 +34,16 @@ def as_number(cell: str, decimal: str) -> tuple[float, str] | None:
     """
     if cell.isdecimal():
         return float(cell), ""
-    cell = unicodedata.normalize("NFKC", cell).translate(DASHES)
-    if NO_MONEY.fullmatch(cell):
-        return 0.0, ""
-    parts = DRESSED.fullmatch(cell)
-    if not parts or not SPELLINGS[decimal].fullmatch(parts["digits"]):
+    cell = unicodedata.normalize("NFKC", cell)
+    if decimal == "," and NO_DECIMAL_COMMA.search(cell):
         return None
+    cell = cell.translate(RESPELT[decimal])
+    if not (parts := DRESSED.fullmatch(cell)):
+        return (0.0, "") if NO_MONEY.fullmatch(cell) else None
     sign = parts["sign"] + parts["inner"] + parts["close"]
     if sign not in ("", "+", "-", "()"):  # accountants write (5) or 5- for −5
         return None
-    if decimal == "," and THOUSANDS_OF_MONEY.search(cell):
-        return None
-    digits = re.sub(rf"[^-+\deE{decimal}]", "", parts["digits"]).replace(",", ".")
+    digits = re.sub(r"[^-+\deE.]", "", parts["digits"])
     value = float(digits) * (-1 if sign in ("-", "()") else 1)
     after = parts["after"].strip()
     if power := POWERS.get(after):

@@ -80,13 +80,13 @@ def read_table(
         raise FileNotFoundError(f"There is no file at {path.absolute()}.")
     limits.refuse_beyond(limits.MOST_BYTES, path.stat().st_size, "bytes")
     notes: list[str] = []
-    data = path.read_bytes()
-    if data.startswith((workbook.ZIP, workbook.XLS)):
-        grid = workbook.from_workbook(data, sheet, decimal or ".", notes)
+    with path.open("rb") as file:
+        start = file.read(4)
+    if start in (workbook.ZIP, workbook.XLS):
+        grid = workbook.from_workbook(path.read_bytes(), sheet, decimal or ".", notes)
     else:
-        content = delimited.decode(data, encoding, notes)
-        grid = delimited.from_text(content, separator, quote, notes)
-        del data, content  # each is as large as the file
+        data = delimited.decode(path, encoding, notes)
+        grid = delimited.from_text(data, separator, quote, notes)
 
     headed = names is None if header is None else header
     headings, body = layout.find_table(grid, headed, notes)

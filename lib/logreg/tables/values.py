@@ -1,12 +1,11 @@
 """Read every column: plain numbers with pandas' parser, and the rest cell by cell."""
 
 import re
-from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_string_dtype
+from pandas.api.types import infer_dtype
 
 from logreg.errors import TableError, listing
 from logreg.tables import workbook
@@ -18,6 +17,7 @@ from logreg.tables.numbers import NUMBER
 SHOWS = {
     mark: re.compile(rf"-?(0\{mark}\d+|\d+\{mark}(\d\d?|\d{{4,}}))") for mark in ".,"
 }
+STORED = re.compile(r"-?\d+\.\d+")
 LIST = re.compile("[1-9],[1-9]")  # in a CSV, it may be the boxes ticked on a form
 
 
@@ -26,7 +26,7 @@ def typed(
     names: list[str],
     decimal: str | None,
     text: list[str],
-    missing: Mapping[str, Collection[Any]],
+    missing: dict[str, list[Any]],
     notes: list[str],
 ) -> dict[str, Any]:
     """Return each column as an array of numbers or of text."""
@@ -34,9 +34,7 @@ def typed(
     columns = {
         j: Column(names[j], cells[j], body.lines, missing[names[j]]) for j in cells
     }
-    free = [
-        c for c in columns.values() if c.name not in text and any(c.numbers.values())
-    ]
+    free = [column for column in columns.values() if column.name not in text]
     mark = decimal or _decimal_mark(free, shown, body.separator)
     if mark == body.separator and not decimal:  # pandas was told to expect points
         return typed(body, names, mark, text, missing, notes)
@@ -54,9 +52,9 @@ def typed(
             values = plain[j]
             said = np.isnan(values).any() and (body.beginnings(j) == b"NA").any()
             gaps = {"NA"} if said else set()
-        if isinstance(values, np.ndarray):
+        if values.dtype != object:
             values = _finished(values, missing[name], gaps)
-        table[name] = values
+        table[name] = pd.Series(values, dtype=str) if name in text else values
         for gap in sorted(gaps - {""}):
             marked.setdefault(gap, []).append(name)
     for gap, places in marked.items():
@@ -64,7 +62,7 @@ def typed(
     return table
 
 
-def _finished(values: np.ndarray, stand_ins: Collection[Any], gaps: set[str]) -> Any:
+def _finished(values: np.ndarray, stand_ins: list[Any], gaps: set[str]) -> np.ndarray:
     """Blank the stand-ins, adding those found to `gaps`; make whole numbers int."""
     for stand_in in stand_ins:
         if (hits := values == pd.to_numeric(stand_in, "coerce")).any():
@@ -76,7 +74,7 @@ def _finished(values: np.ndarray, stand_ins: Collection[Any], gaps: set[str]) ->
 
 def _parsed(
     body: Grid, as_text: list[bool], decimal: str | None
-) -> tuple[dict[int, np.ndarray], dict[int, pd.Series], set[str]]:
+) -> tuple[dict[int, np.ndarray], dict[int, np.ndarray], set[str]]:
     """Return the numbers that pandas reads safely, other cells, and the mark shown."""
     every, rows, bare = list(range(len(as_text))), body.sample(), {}
     for j in every:
@@ -91,30 +89,30 @@ def _parsed(
     }
     mark = max(marks, key=lambda mark: len(showing[mark]))
     gaps = {j: ["", "NA"] for j in bare}
-    found = body.parse(every, na_values=gaps, decimal=mark)
-    numbers = {j: found[j].to_numpy() for j in bare if found[j].dtype.kind in "if"}
+    found = body.parse(len(every), na_values=gaps, decimal=mark)
+    numbers = {j: found[j] for j in bare if found[j].dtype.kind in "if"}
     shown = {mark} if numbers.keys() & showing[mark] and not stored else set()
     plain = {
         j: values
         for j, values in numbers.items()
         if (len(marks) == 1 or shown or values.dtype.kind == "i")
-        and (j in showing[mark] or not _could_be_codes(body.beginnings(j)))
+        and (j in showing[mark] or not _could_be_codes(body.beginnings(j), values))
         and not (abs(values) >= 1e15).any()
     }
-    words = [j for j in every if j not in bare and is_string_dtype(found[j])]
+    words = [j for j in every if j not in bare and infer_dtype(found[j]) == "string"]
     if again := sorted({*every} - {*plain, *words}):
-        found |= body.parse(again, dtype=str)
+        found |= body.parse(len(every), usecols=again, dtype=str)
     cells = {j: found[j] for j in every if j not in plain}
-    if stored and any(c.str.fullmatch(r"-?\d+\.\d+").any() for c in cells.values()):
+    if stored and any(any(map(STORED.fullmatch, c)) for c in cells.values()):
         shown = {"."}  # a stored number that is now among the cells keeps its value
     return plain, cells, shown
 
 
-def _could_be_codes(beginnings: np.ndarray) -> bool:
-    """Whether a cell starts with a zero and a digit, or with padding that hides one."""
-    first, second = beginnings.view(np.uint8).reshape(-1, 2).T
+def _could_be_codes(beginnings: np.ndarray, values: np.ndarray) -> bool:
+    """Whether a number starts with 0 and a digit, or with padding that hides them."""
+    first, second = beginnings.view(np.uint8).reshape(-1, 2).T.copy()
     zeros = (first == ord("0")) & (second >= ord("0")) & (second <= ord("9"))
-    return bool((zeros | (first == ord(" ")) | (first == ord('"'))).any())
+    return bool(((zeros | (first <= ord(" "))) & ~np.isnan(values)).any())
 
 
 def _decimal_mark(columns: list[Column], shown: set[str], separator: str) -> str:
@@ -123,11 +121,10 @@ def _decimal_mark(columns: list[Column], shown: set[str], separator: str) -> str
     for column in columns:
         point, comma = column.numbers["."], column.numbers[","]
         better = "," if len(comma) > len(point) else "."
-        differing = [
-            cell for cell in column.known if point.get(cell) != comma.get(cell)
-        ]
+        known = column.known if point or comma else []
+        differing = [cell for cell in known if point.get(cell) != comma.get(cell)]
         if differing and column.why_text(better) is None:
-            doubtful += [(column, cell) for cell in differing[:1]]
+            doubtful.append((column, differing[0]))
             lists = separator == "," and all(map(LIST.fullmatch, differing))
             if len(point) != len(comma) and not lists:
                 shown = shown | {better}
@@ -136,10 +133,8 @@ def _decimal_mark(columns: list[Column], shown: set[str], separator: str) -> str
     for column, cell in doubtful:
         # Where commas separate the cells, a point is a decimal point by default.
         if separator != "," or ("," in cell and not shown):
-            values = [
-                f"{r[cell][0]:g}" if cell in r else "text"
-                for r in column.numbers.values()
-            ]
+            readings = [numbers.get(cell) for numbers in column.numbers.values()]
+            values = [f"{reading[0]:g}" if reading else "text" for reading in readings]
             raise TableError(
                 f"{column.place(cell)}, which could mean {' or '.join(values)}. Say "
                 'which is the file\'s decimal mark, with decimal="." or decimal=",".'

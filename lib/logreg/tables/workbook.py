@@ -9,7 +9,7 @@ import python_calamine as calamine
 
 from logreg.errors import TableError, listing
 from logreg.tables import limits
-from logreg.tables.grid import Grid, split
+from logreg.tables.grid import Grid, encoded, split
 
 ZIP, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # the first bytes of a file
 SEPARATOR = "\x1f"  # ASCII's own, which also tells a workbook's grid from a file's
@@ -36,7 +36,8 @@ def from_workbook(
     text = io.StringIO()
     writer = csv.writer(text, delimiter=SEPARATOR, lineterminator="\n")
     writer.writerows([_written(cell, decimal) for cell in row] for row in rows)
-    return split(text.getvalue(), SEPARATOR, '"')
+    text.seek(0)
+    return split(encoded(text), SEPARATOR, '"')
 
 
 def _rows(book: calamine.CalamineWorkbook, name: str) -> list[list[Any]]:
