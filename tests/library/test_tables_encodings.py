@@ -2,7 +2,7 @@
 
 import pytest
 
-from logreg.tables import read_table
+from logreg.tables import delimited, read_table
 
 TOWNS = [
     ("cp1252", "ville Besançon Orléans Nîmes Paris Lyon Sète"),
@@ -63,3 +63,20 @@ def test_the_note_shows_a_doubtful_word_and_the_cure(read, encoding, word):
 def test_one_accent_at_the_end_of_a_long_file(read, encoding):
     table = read("town,n\n" + "Llanfairpwllgwyngyll,1\n" * 12_000 + "Åre,2\n", encoding)
     assert table["town"].iloc[-1] == "Åre"
+
+
+@pytest.mark.parametrize(("encoding", "words"), TOWNS, ids=[page for page, _ in TOWNS])
+def test_letters_that_come_late_are_read_as_well(read, encoding, words):
+    towns = words.split() * 5
+    rows = "".join(f"{town},{n}\n" for n, town in enumerate(["x"] * 5000 + towns))
+    assert read(f"town,n\n{rows}", encoding)["town"].tolist()[5000:] == towns
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "cp932", "utf-16", "utf-16-le", "utf-16-be"]
+)
+def test_a_block_may_end_anywhere(read, monkeypatch, encoding):
+    # In cp932 ポ ends in the byte of a bar, and in UTF-16 上 has that of a newline.
+    monkeypatch.setattr(delimited, "BLOCK", 5)
+    towns = ["さいたま", "x", "サッポロ", "上田", "東京"] * 3
+    assert read("\n".join(["town", *towns]), encoding)["town"].tolist() == towns

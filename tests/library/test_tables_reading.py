@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
+from threadpoolctl import threadpool_limits
 
 from library.towns import EXPECTED
 from logreg import datasets
-from logreg.tables import TableError, limits, read_table
+from logreg.tables import TableError, grid, limits, read_table
 
 CASES = json.loads((Path(__file__).parents[1] / "data/hard_cases.json").read_bytes())
 CLEAN = "town,größe,visits,paid\nZürich,1.5,1200,yes\nMalmö,,3,no\nLeeds,-20.25,41,no\n"
@@ -261,6 +262,10 @@ def test_limits_hold(read, monkeypatch, limit):
         ("c,1990,2005\na,1,2\n", {"c": ["a"], "1990": [1], "2005": [2]}),
         ('x,y\n"02134",1\n"10001",2\n', {"x": ["02134", "10001"], "y": [1, 2]}),
         ("x,y\n1, 02134\n2, 10001\n", {"x": [1, 2], "y": ["02134", "10001"]}),
+        ('x,y\n1,"\t02134"\n2,10001\n', {"x": [1, 2], "y": ["02134", "10001"]}),
+        ("x,y\n1,\t02134\n2,10001\n", {"x": [1, 2], "y": ["02134", "10001"]}),
+        ("\ufeffx,y\n1,a\n\ufeffx,y\n2,b\n", {"x": [1, 2], "y": ["a", "b"]}),
+        ("net pay\n1\xa0200\n3\xa0400\n", {"net pay": [1200, 3400]}),
         ("x,y\nTRUE,true\nFALSE,no\n", {"x": ["TRUE", "FALSE"], "y": ["true", "no"]}),
         ("x,y,,\n1,a\n2,b\n", {"x": [1, 2], "y": ["a", "b"]}),
         ("x,y\nShell,no\nTotal,no\n", {"x": ["Shell", "Total"], "y": ["no", "no"]}),
@@ -368,6 +373,31 @@ def test_the_end_of_a_long_file_counts_as_much_as_its_start(read):
     table = read(f"zip,x,ok,id\n{rows}02134,?,maybe,n/a\n10001,2.5,TRUE,D\n")
     assert table.iloc[0].tolist() == ["10001", 1.5, "TRUE", "C0"]
     assert table.iloc[-2].fillna("gap").tolist() == ["02134", "gap", "maybe", "gap"]
+
+
+@pytest.mark.parametrize("count", [1, 2])
+@pytest.mark.parametrize("rows", [1, 2, 7, 40])
+def test_pieces_and_threads_do_not_change_a_table(read, monkeypatch, rows, count):
+    # The odd cell of each column is in a row that the sample of 20 leaves out.
+    usual = ["7", "7", "7", "1.5", "7", "TRUE", "a", "7", "7"]
+    odd = ["7.5", "NA", "007", "?", "9" * 20, "1", '"b,\n""c"""', "", " 8"]
+    header = ",".join("abcdefghi")
+    lines = [header, *[",".join(usual)] * 40, ",".join(odd), "", header]
+    content = "\n".join(lines + lines[1:20])
+    whole = read(content)
+    expected = [7.5, "gap", "007", "gap", "9" * 20, "1", 'b,\n"c"', "gap", 8]
+    assert whole.iloc[40].fillna("gap").tolist() == expected
+    for name, value in {"PIECE": 1, "FEWEST_ROWS": rows, "BLOCK": rows}.items():
+        monkeypatch.setattr(grid, name, value)
+    with threadpool_limits(count):
+        table = read(content)
+    assert_frame_equal(table, whole, check_exact=True)
+    assert table.attrs == whole.attrs
+
+
+def test_a_quoted_missing_mark_is_reported(read):
+    notes = read('"x","y"\n"1.5","a"\n"NA","b"\n').attrs["notes"]
+    assert notes == ["'NA' is read as missing in column 'x'."]
 
 
 def test_the_table_can_be_edited(read):

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
+from itertools import filterfalse
 from pathlib import Path
 
 import chardet
 import numpy as np
 
 from logreg.errors import TableError
-from logreg.tables.grid import NO_QUOTE, Grid, cut, encoded, split
+from logreg.tables.grid import BLOCK, NO_QUOTE, Grid, cut, encoded, split
 from logreg.tables.numbers import NUMBER
 
 # The Baltic code page is left out, since French and Norwegian are taken for it.
@@ -18,7 +19,6 @@ ENCODINGS = [
     *("cp932", "cp949", "gb18030", "big5hkscs"),
 ]
 SEPARATORS = "\t;|, "  # a tie goes to the first, since the last also occur in cells
-PART = 4096  # bytes
 
 
 def decode(path: Path, encoding: str | None, notes: list[str]) -> bytes:
@@ -46,14 +46,15 @@ def decode(path: Path, encoding: str | None, notes: list[str]) -> bytes:
 
 
 def _detected(path: Path) -> str:
-    """Ask chardet about the parts that are not plain ASCII, which all pages share."""
-    parts = bytearray()
-    with path.open("rb", buffering=16 * PART) as file:
-        while part := file.read(PART):
-            # UTF-16 is full of NULs, and a letter may have begun in the last part.
-            if 0 in part or not (part.isascii() and parts[-1:].isascii()):
-                parts += part
-    found = chardet.detect(parts, include_encodings=ENCODINGS, max_bytes=len(parts) + 1)
+    """Ask chardet about the lines that are not ASCII. The rest only mislead it."""
+    shown = bytearray()
+    with path.open("rb") as file:
+        while block := file.read(BLOCK) + file.readline():
+            if 0 in block:  # as in UTF-16, where a byte alone means nothing
+                shown += block
+            elif not block.isascii():
+                shown += b"".join(filterfalse(bytes.isascii, block.splitlines(True)))
+    found = chardet.detect(shown, include_encodings=ENCODINGS, max_bytes=len(shown) + 1)
     return found["encoding"] or ""
 
 
@@ -82,8 +83,8 @@ def from_text(
 
 def _regular_lines(lines: list[str], separator: str) -> float:
     """How many lines this separator cuts into the same number of cells."""
-    lines_with = [line.strip(" ") for line in lines if separator in line]
-    rows = [row for row in cut(lines_with, separator, '"') if len(row) > 1]
+    having = [line.strip(" ") for line in lines if separator in line]
+    rows = [row for row in cut(having, separator, '"') if len(row) > 1]
     if not rows:
         return 0.5 if separator == "," else 0  # a file of one column is a CSV
     # Spaces occur in any text, so they must cut the first line and set a number apart.

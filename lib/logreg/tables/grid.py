@@ -70,14 +70,14 @@ class Grid:
         header = self.separator.join(map(str, range(max(width, self.widths.max()))))
         options.update(sep=self.separator, quotechar=self.quote, low_memory=False)
         options.update(keep_default_na=False, skip_blank_lines=False)
+        # pandas is slower if it has to look for padding.
+        options["skipinitialspace"] = ord(" ") in self.heads.view(np.uint8)
 
         def read(rows: Grid) -> pd.DataFrame:
             # Where one row ends and the next starts, there is no need to cut.
             edges = np.setxor1d(rows.firsts, rows.firsts + rows.widths, True)
             runs = [self.data[a:b] for a, b in self.cuts[edges].reshape(-1, 2)]
-            text = b"".join([header.encode(), *runs])
-            padded = b" " in text  # pandas is slower if it has to look for padding
-            return pd.read_csv(io.BytesIO(text), skipinitialspace=padded, **options)
+            return pd.read_csv(io.BytesIO(header.encode() + b"".join(runs)), **options)
 
         n = max(PIECE // width, FEWEST_ROWS)
         if len(self) <= n:

@@ -22,8 +22,7 @@ DRESSED = re.compile(
 )
 NO_MONEY = re.compile(rf"{CURRENCY}\s*-|-\s*{CURRENCY}")  # an accountant's zero
 NO_DECIMAL_COMMA = re.compile(r"[$£]\s*[1-9]\d{0,2},\d{3}(?!\d)|,(?![\deE])")
-# A number with a decimal comma is read by swapping its marks.
-RESPELT = {".": str.maketrans("−–", "--"), ",": str.maketrans("−–.,", "--,.")}
+SWAP_MARKS = str.maketrans(".,", ",.")
 
 
 def as_number(cell: str, decimal: str) -> tuple[float, str] | None:
@@ -34,10 +33,10 @@ def as_number(cell: str, decimal: str) -> tuple[float, str] | None:
     """
     if cell.isdecimal():
         return float(cell), ""
-    cell = unicodedata.normalize("NFKC", cell)
-    if decimal == "," and NO_DECIMAL_COMMA.search(cell):
-        return None
-    cell = cell.translate(RESPELT[decimal])
+    cell = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("–", "-")
+    if decimal == ",":
+        swapped = cell.translate(SWAP_MARKS)
+        return None if NO_DECIMAL_COMMA.search(cell) else as_number(swapped, ".")
     if not (parts := DRESSED.fullmatch(cell)):
         return (0.0, "") if NO_MONEY.fullmatch(cell) else None
     sign = parts["sign"] + parts["inner"] + parts["close"]

@@ -99,7 +99,7 @@ def read_table(
             f"There is no {listing('column', unknown[:1])} in {path.name}. It has "
             f"{listing('column', labels, most=200)}."
         )
-    stand_ins = {name: _listed(missing.get(name, ())) for name in labels}
+    stand_ins = [_listed(missing.get(name, ())) for name in labels]
     columns = values.typed(body, labels, decimal, text, stand_ins, notes)
     for name, heading in zip(labels, headings if names is None else names, strict=True):
         if not heading and pd.isna(columns[name]).all():

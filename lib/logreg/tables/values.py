@@ -17,6 +17,7 @@ from logreg.tables.numbers import NUMBER
 SHOWS = {
     mark: re.compile(rf"-?(0\{mark}\d+|\d+\{mark}(\d\d?|\d{{4,}}))") for mark in ".,"
 }
+GAPS = ["", "NA"]  # the only ones that pandas is left to find
 STORED = re.compile(r"-?\d+\.\d+")
 LIST = re.compile("[1-9],[1-9]")  # in a CSV, it may be the boxes ticked on a form
 
@@ -26,14 +27,12 @@ def typed(
     names: list[str],
     decimal: str | None,
     text: list[str],
-    missing: dict[str, list[Any]],
+    missing: list[list[Any]],
     notes: list[str],
 ) -> dict[str, Any]:
     """Return each column as an array of numbers or of text."""
     plain, cells, shown = _parsed(body, [name in text for name in names], decimal)
-    columns = {
-        j: Column(names[j], cells[j], body.lines, missing[names[j]]) for j in cells
-    }
+    columns = {j: Column(names[j], cells[j], body.lines, missing[j]) for j in cells}
     free = [column for column in columns.values() if column.name not in text]
     mark = decimal or _decimal_mark(free, shown, body.separator)
     if mark == body.separator and not decimal:  # pandas was told to expect points
@@ -53,7 +52,7 @@ def typed(
             said = np.isnan(values).any() and (body.beginnings(j) == b"NA").any()
             gaps = {"NA"} if said else set()
         if values.dtype != object:
-            values = _finished(values, missing[name], gaps)
+            values = _finished(values, missing[j], gaps)
         table[name] = pd.Series(values, dtype=str) if name in text else values
         for gap in sorted(gaps - {""}):
             marked.setdefault(gap, []).append(name)
@@ -76,9 +75,9 @@ def _parsed(
     body: Grid, as_text: list[bool], decimal: str | None
 ) -> tuple[dict[int, np.ndarray], dict[int, np.ndarray], set[str]]:
     """Return the numbers that pandas reads safely, other cells, and the mark shown."""
-    every, rows, bare = list(range(len(as_text))), body.sample(), {}
-    for j in every:
-        some = [row[j] for row in rows if j < len(row) and row[j] not in ("", "NA")]
+    width, rows, bare = len(as_text), body.sample(), {}
+    for j in range(width):
+        some = [row[j] for row in rows if j < len(row) and row[j] not in GAPS]
         months = all(map(MONTH.fullmatch, some))
         if all(map(NUMBER.fullmatch, some)) and not (months or as_text[j]):
             bare[j] = some
@@ -88,8 +87,7 @@ def _parsed(
         m: {j for j in bare if any(map(SHOWS[m].fullmatch, bare[j]))} for m in marks
     }
     mark = max(marks, key=lambda mark: len(showing[mark]))
-    gaps = {j: ["", "NA"] for j in bare}
-    found = body.parse(len(every), na_values=gaps, decimal=mark)
+    found = body.parse(width, na_values=dict.fromkeys(bare, GAPS), decimal=mark)
     numbers = {j: found[j] for j in bare if found[j].dtype.kind in "if"}
     shown = {mark} if numbers.keys() & showing[mark] and not stored else set()
     plain = {
@@ -99,10 +97,9 @@ def _parsed(
         and (j in showing[mark] or not _could_be_codes(body.beginnings(j), values))
         and not (abs(values) >= 1e15).any()
     }
-    words = [j for j in every if j not in bare and infer_dtype(found[j]) == "string"]
-    if again := sorted({*every} - {*plain, *words}):
-        found |= body.parse(len(every), usecols=again, dtype=str)
-    cells = {j: found[j] for j in every if j not in plain}
+    cells = {j: found[j] for j in range(width) if j not in plain}
+    if again := [j for j in cells if j in bare or infer_dtype(cells[j]) != "string"]:
+        cells |= body.parse(width, usecols=again, dtype=str)
     if stored and any(any(map(STORED.fullmatch, c)) for c in cells.values()):
         shown = {"."}  # a stored number that is now among the cells keeps its value
     return plain, cells, shown
