@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from itertools import filterfalse
 from pathlib import Path
 
 import chardet
@@ -19,6 +18,7 @@ ENCODINGS = [
     *("cp932", "cp949", "gb18030", "big5hkscs"),
 ]
 SEPARATORS = "\t;|, "  # a tie goes to the first, since the last also occur in cells
+ZEROS = bytes.maketrans(b"123456789", b"0" * 9)  # digits say nothing of a language
 
 
 def decode(path: Path, encoding: str | None, notes: list[str]) -> bytes:
@@ -53,7 +53,8 @@ def _detected(path: Path) -> str:
             if 0 in block:  # as in UTF-16, where a byte alone means nothing
                 shown += block
             elif not block.isascii():
-                shown += b"".join(filterfalse(bytes.isascii, block.splitlines(True)))
+                lines = [line for line in block.splitlines(True) if not line.isascii()]
+                shown += b"".join(lines).translate(ZEROS)
     found = chardet.detect(shown, include_encodings=ENCODINGS, max_bytes=len(shown) + 1)
     return found["encoding"] or ""
 

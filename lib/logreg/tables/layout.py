@@ -57,16 +57,15 @@ def find_table(grid: Grid, headed: bool, notes: list[str]) -> tuple[list[str], G
 
 def _header_position(grid: Grid) -> int:
     """The first line that is too full to be a title."""
-    usual_width = np.median(grid.widths)
     for position in range(min(len(grid) - 1, 1000)):
         row, following = grid.rows([position, position + 1])
         counts = sorted(len(r) - r.count("") for r in grid.sample(position + 1))
         count, usual = len(row) - row.count(""), counts[3 * (len(counts) - 1) // 4]
         gap = grid.lines[position + 1] > grid.lines[position] + 1
-        narrow = len(row) < usual_width
         data_follows = not gap and any(map(NUMBER.fullmatch, following))
         if data_follows and (count > 1 or not row[0]) and 2 * count >= usual:
             return position
+        narrow = (grid.widths > len(row)).mean() >= 0.5
         sparse = count <= usual / 2 or (count == 2 < usual and (gap or narrow))
         if not (sparse or (narrow and (gap or row[0].startswith("#")))):
             return position

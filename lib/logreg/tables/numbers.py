@@ -52,4 +52,4 @@ def as_number(cell: str, decimal: str) -> tuple[float, str] | None:
 
 def could_be_number(cell: str) -> bool:
     """Return whether a cell is a number under either decimal mark."""
-    return bool(as_number(cell, ".") or as_number(cell, ","))
+    return any(as_number(cell, mark) for mark in ("." if cell.isalnum() else ".,"))
