@@ -14,6 +14,7 @@ from scipy.spatial import KDTree
 
 from logreg._types import Array
 from logreg.errors import InputError
+from logreg.fitting.parallel import ordered_map, threads
 from logreg.formulas.sample import as_table, columns_of, numbers
 
 DONORS = 5  # a gap draws from this many of its nearest rows
@@ -58,13 +59,15 @@ def impute(
     coded = {name: _coded(table[name]) for name in table if name != outcome}
     gaps = {name: table[name].isna().to_numpy() for name in coded}
     gaps = {name: gap for name, gap in gaps.items() if gap.any()}
-    filled = []
-    for rng in np.random.default_rng(seed).spawn(copies):
+
+    def filled(rng: np.random.Generator) -> pd.DataFrame:
         copy = table.copy()
         for name, rows in _chain(coded, gaps, classes, rng).items():
             copy[name] = table[name].array.take(rows)
-        filled.append(copy)
-    return filled
+        return copy
+
+    with threads():
+        return list(ordered_map(filled, np.random.default_rng(seed).spawn(copies)))
 
 
 def _chain(
@@ -98,8 +101,10 @@ def _chain(
 
 def _regression(A: Array, target: Array, known: Array) -> Array:
     """Predict the target columns of every row from the rest, by least squares."""
-    rows = A[known]
-    gram = rows.T @ rows / len(rows) + RIDGE * np.eye(len(target))
+    counts = np.bincount(known, minlength=len(A))  # a row drawn twice weighs double
+    rows = A[counts > 0]
+    rows *= np.sqrt(counts[counts > 0, None] / len(known))
+    gram = rows.T @ rows + RIDGE * np.eye(len(target))
     weights = np.zeros((len(target), target.sum()))
     weights[~target] = np.linalg.solve(
         gram[np.ix_(~target, ~target)], gram[np.ix_(~target, target)]
@@ -117,13 +122,14 @@ def _match(
     """A donor for each missing row."""
 
     def places(rows: Array) -> Array:
-        return rng.normal(predicted[rows], JITTER)
+        return predicted[rows] + rng.normal(0, JITTER, (len(rows), predicted.shape[1]))
 
     donors = np.empty_like(missing)
     for k in np.unique(classes[missing]):
         takers, pool = classes[missing] == k, known[classes[known] == k]
         pool = pool if len(pool) else known
-        tree, ranks = KDTree(places(pool)), np.arange(min(DONORS, len(pool))) + 1
+        tree = KDTree(places(pool), leafsize=32, balanced_tree=False)  # for speed
+        ranks = np.arange(min(DONORS, len(pool))) + 1
         _, nearest = tree.query(places(missing[takers]), ranks)
         drawn = rng.integers(len(ranks), size=len(nearest))
         donors[takers] = pool[nearest[np.arange(len(nearest)), drawn]]
