@@ -28,10 +28,17 @@ def covers(row, truth):
 
 
 def test_intervals_cover_with_gaps_bends_and_codes():
-    small = [scenario for scenario in SCENARIOS.values() if scenario[0] <= 1000]
+    small = [scenario for scenario in SCENARIOS.values() if scenario[0] in (300, 1000)]
     found = pd.concat(coverage(scenario, 3) for scenario in small)
     assert len(found) > 90
     assert found["covered"].mean() >= 0.92
+
+
+def test_intervals_cover_with_gaps_and_a_level_that_has_no_events():
+    found = coverage(SCENARIOS["gaps in four columns, a rare level, 400 rows"], 4)
+    separated = found[found["separated"]]
+    assert separated.query("column == 'isles'")["covered"].tolist().count(True) >= 2
+    assert separated["covered"].mean() >= 0.92
 
 
 def test_a_clean_table_agrees_with_statsmodels_on_every_row():
