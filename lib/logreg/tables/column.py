@@ -111,5 +111,7 @@ class Column:
             self.gaps -= {"NA"} - self.stand_ins  # beside EU and ZA, a place
         if "+" in self.known:
             self.gaps -= {"-"} - self.stand_ins
-        cells = [np.nan if cell in self.gaps else cell for cell in self.cells]
-        return np.array(cells, object)[self.codes]
+        cells = np.array(self.cells, object)
+        if self.gaps:
+            cells[[cell in self.gaps for cell in self.cells]] = np.nan
+        return cells[self.codes]

@@ -74,9 +74,10 @@ class Grid:
         options["skipinitialspace"] = ord(" ") in self.heads.view(np.uint8)
 
         def read(rows: Grid) -> pd.DataFrame:
-            # Where one row ends and the next starts, there is no need to cut.
-            edges = np.setxor1d(rows.firsts, rows.firsts + rows.widths, True)
-            runs = [self.data[a:b] for a, b in self.cuts[edges].reshape(-1, 2)]
+            starts, ends = rows.firsts, rows.firsts + rows.widths
+            apart = np.r_[True, starts[1:] != ends[:-1], True]  # the rest form runs
+            edges = self.cuts[starts[apart[:-1]]], self.cuts[ends[apart[1:]]]
+            runs = [self.data[start:end] for start, end in zip(*edges, strict=True)]
             return pd.read_csv(io.BytesIO(header.encode() + b"".join(runs)), **options)
 
         n = max(PIECE // width, FEWEST_ROWS)

@@ -87,9 +87,10 @@ def read_table(
     else:
         data = delimited.decode(path, encoding, notes)
         grid = delimited.from_text(data, separator, quote, notes)
+        del data  # it is as large as the file, and the grid may hold a copy
 
     headed = names is None if header is None else header
-    headings, body = layout.find_table(grid, headed, notes)
+    headings, grid = layout.find_table(grid, headed, notes)
     labels = layout.column_names(headings, names)
     text = _listed(text)
     if not isinstance(missing, Mapping):
@@ -100,7 +101,7 @@ def read_table(
             f"{listing('column', labels, most=200)}."
         )
     stand_ins = [_listed(missing.get(name, ())) for name in labels]
-    columns = values.typed(body, labels, decimal, text, stand_ins, notes)
+    columns = values.typed(grid, labels, decimal, text, stand_ins, notes)
     for name, heading in zip(labels, headings if names is None else names, strict=True):
         if not heading and pd.isna(columns[name]).all():
             del columns[name]

@@ -48,7 +48,7 @@ def typed(
             values = column.as_text() if words else column.as_numbers(mark, text, notes)
             gaps = column.gaps
         else:
-            values = plain[j]
+            values = plain.pop(j)
             said = np.isnan(values).any() and (body.beginnings(j) == b"NA").any()
             gaps = {"NA"} if said else set()
         if values.dtype != object:
