@@ -4,9 +4,9 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy import linalg, sparse
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.feature_selection import SelectorMixin
-from sklearn.utils.extmath import safe_sparse_dot
 
 from logreg._types import Array
 from logreg.analysis.labels import as_text, respell, usual_spellings
@@ -61,15 +61,21 @@ class DropSpareFlags(SelectorMixin, BaseEstimator):
         n, d = X.shape
         counts = np.asarray(X.sum(axis=0)).ravel()
         is_flag = np.arange(d) >= d - self.flags
-        common = is_flag & (np.minimum(counts, n - counts) >= self.fewest)
         self.n_features_in_, self.kept_ = d, ~is_flag
-        gram = safe_sparse_dot(X.T, X, dense_output=True)
-        left = gram - np.outer(counts, counts) / n  # as if the columns were centred
-        # Take out each column in turn, and see what is left of the later ones.
-        for j in np.flatnonzero(~is_flag | common) if common.any() else ():
-            if left[j, j] > 1e-9 * gram[j, j]:
-                self.kept_[j] = True
-                left[j:, j:] -= np.outer(left[j, j:], left[j, j:] / left[j, j])
+        common = np.flatnonzero(
+            is_flag & (np.minimum(counts, n - counts) >= self.fewest)
+        )
+        if len(common):
+            gram = X.T @ X
+            gram = gram.toarray() if sparse.issparse(gram) else gram
+            gram = gram - np.outer(counts, counts) / n  # as if the columns were centred
+            # The part of the flags that the other columns do not explain.
+            others, cross = gram[~is_flag][:, ~is_flag], gram[~is_flag][:, common]
+            left = gram[common][:, common] - cross.T @ linalg.pinvh(others) @ cross
+            for j, column in enumerate(common):
+                if left[j, j] > 1e-6 * gram[column, column]:
+                    self.kept_[column] = True
+                    left = left - np.outer(left[j], left[j]) / left[j, j]
         if not self.kept_.any():
             raise TableError(
                 "No feature is left: each column has the same value in nearly every "
