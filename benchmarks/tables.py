@@ -3,7 +3,6 @@
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 from time import perf_counter, process_time
 
@@ -40,21 +39,25 @@ def table(rows: int, mixed: bool) -> pd.DataFrame:
     )
 
 
-def best_times(read: Callable[[Path], pd.DataFrame], path: Path) -> np.ndarray:
-    """Return the least CPU and wall time of calls repeated for a second, in ms."""
+def best_times(path: Path) -> np.ndarray:
+    """Return the least CPU and wall time, in ms, of pandas and then of read_table.
+
+    They take turns, so that both meet the same load and the same state of the cache.
+    """
     times: list[tuple[float, float]] = []
     first = perf_counter()
-    while len(times) < 3 or perf_counter() < first + 1:
-        cpu, wall = process_time(), perf_counter()
-        read(path)
-        times.append((process_time() - cpu, perf_counter() - wall))
-    return 1e3 * np.min(times, axis=0)
+    while len(times) < 6 or perf_counter() < first + 2:
+        for read in pd.read_csv, read_table:
+            cpu, wall = process_time(), perf_counter()
+            read(path)
+            times.append((process_time() - cpu, perf_counter() - wall))
+    return 1e3 * np.reshape(times, (-1, 2, 2)).min(axis=0)
 
 
 def report(path: Path, rows: int, mixed: bool) -> None:
     """Write one file, and print its row of the table."""
     table(rows, mixed).to_csv(path, index=False)
-    theirs, ours = best_times(pd.read_csv, path), best_times(read_table, path)
+    theirs, ours = best_times(path)
     cpu_ratio, wall_ratio = ours / theirs
     peak = int(subprocess.check_output([sys.executable, "-c", PEAK, path])) * 1024
     print(
