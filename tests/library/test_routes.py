@@ -13,7 +13,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 import logreg
 from library.oracles import draw_labels, word_counts
 from logreg import LogisticRegression
-from logreg.fitting import hessian, truncated_newton
+from logreg.fitting import hessian, penalised, truncated_newton
 from logreg.fitting.design import Rounding
 from logreg.objective import Examples
 
@@ -41,6 +41,7 @@ def work(monkeypatch):
         }
 
     count(Examples, "summed_loss", entries)
+    count(penalised, "_steepest_slopes", lambda *_: {"checks": 1})
     count(hessian.Hessian, "__init__", lambda *_: {"Hessians": 1})
     count(
         truncated_newton,
@@ -124,8 +125,9 @@ def test_a_weak_l1_penalty_on_text_falls_back_on_a_few_hessians(work):
 def test_a_wide_path_reads_all_of_x_about_once_a_strength(work):
     X, y, l1 = table(200, 3000)
     logreg.penalty_path(X, y, l1=l1)
-    assert work["float64"] / X.size < 1.4 * len(l1)
-    assert work["Hessians"] < 3.6 * len(l1)
+    assert work["checks"] < 1.2 * len(l1)
+    assert work["float64"] / X.size < 0.25 * len(l1)
+    assert work["Hessians"] < 2.7 * len(l1)
 
 
 def test_a_tall_path_reuses_its_hessians(work):

@@ -44,12 +44,15 @@ def newton_is_cheap(problem: Problem) -> bool:
     return hessian_cost(problem, problem.size) < 4e6
 
 
-def is_worth_reusing(problem: Problem, size: int, warm: bool) -> bool:
+def is_worth_reusing(
+    problem: Problem, size: int, warm: bool, close: bool = False
+) -> bool:
     """Say whether a Hessian costs more than the extra steps that an old one takes.
 
-    From a warm start the curvature changes less, so those steps are fewer.
+    From a warm start the curvature changes less, so those steps are fewer. Close to
+    the end there are usually none.
     """
-    return hessian_cost(problem, size) > (1e6 if warm else 1e7)
+    return hessian_cost(problem, size) > ((1e5 if close else 1e6) if warm else 1e7)
 
 
 def block_width(problem: Problem) -> int:

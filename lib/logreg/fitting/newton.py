@@ -13,6 +13,8 @@ from logreg.solvers import Step, line_search
 
 # An old Hessian is kept while each step leaves no more than this of the decrement.
 CONTRACTION = 0.01
+# After a step that promised this share of J, the next is likely to be the last.
+CLOSE = 1e-5
 # The whole Hessian is formed, needed or not, if it costs no more passes than this.
 WHOLE_PASSES = 5
 # Bisection has found every digit of a length by then.
@@ -30,7 +32,8 @@ def newton(problem: Problem, theta: Array, kept: list[Hessian]) -> Iterator[Step
     while True:
         moving = orthant.movable(problem, theta, slope)
         count = int(np.count_nonzero(moving))
-        reuse = whole or (lasting and costs.is_worth_reusing(problem, count, warm))
+        close = enough < CONTRACTION * CLOSE * loss
+        reuse = whole or costs.is_worth_reusing(problem, count, warm, close)
         direction, anchor = None, None
         if reuse and kept and kept[0].serves(problem, moving):
             direction, anchor = _step(problem, kept[0], theta, slope), kept[0].theta

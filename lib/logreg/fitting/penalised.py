@@ -12,13 +12,13 @@ from dataclasses import replace
 import numpy as np
 
 from logreg._types import Array
+from logreg.fitting.design import total
 from logreg.fitting.hessian import Hessian
 from logreg.fitting.orthant import recentred
 from logreg.fitting.problem import Problem
 from logreg.fitting.routes import MOST_STEPS, Watch, descend, optimum_of
 from logreg.fitting.sharing import with_least_penalty
 from logreg.fitting.stopping import Settled
-from logreg.objective import Objective
 from logreg.solvers import minimise
 
 # A zero whose slope is within this share of the penalty is likely to move soon.
@@ -35,7 +35,7 @@ def penalised_optima(
         steps = watch(descend(part, start, kept))
         return optimum_of(minimise(steps, Settled(part), MOST_STEPS, keep_path=False))
 
-    theta, gradient = problem.constant_model(), None
+    theta, slopes = problem.constant_model(), None
     recent: deque[tuple[float, Array]] = deque(maxlen=2)
     for l2, l1 in penalties:
         problem, position = replace(problem, l2=l2, l1=l1), np.log(l2 + l1)
@@ -46,25 +46,24 @@ def penalised_optima(
             theta = guess * (guess * theta > 0) if l1 else guess
         if not l1:  # an L1 penalty may have left the classes' weights off centre
             theta = problem.family.centre(theta.reshape(problem.shape)).ravel()
-        theta, gradient = _by_working_sets(problem, theta, gradient, solve)
+        theta, slopes = _by_working_sets(problem, theta, slopes, solve)
         recent.append((position, theta))
         yield with_least_penalty(problem, recentred(problem, theta))
 
 
 def _by_working_sets(
-    problem: Problem, theta: Array, gradient: Array | None, solve: Callable[..., Array]
+    problem: Problem, theta: Array, slopes: Array | None, solve: Callable[..., Array]
 ) -> tuple[Array, Array | None]:
-    """Return the optimum, with the gradient of J's smooth part if that is known."""
+    """Return the optimum, with each column's steepest slope there if that is known."""
     chosen, solved = np.abs(problem.unpack(theta)[0]).sum(axis=0) > 0, False
     while problem.l1 and problem.X.can_copy(chosen):
-        if gradient is None:
-            gradient = Objective.value_and_gradient(problem.in_float64(), theta)[1]
+        if slopes is None:
+            slopes = _steepest_slopes(problem, problem.in_float64(), theta)
         # A column wants to enter when its slope beats the penalty (equation 5.11).
-        slopes = np.abs(problem.unpack(gradient)[0]).max(axis=0)
         urge = slopes / problem.thresholds[: len(slopes)]
         urge[chosen] = 0
         if solved and urge.max() <= 1:
-            return theta, gradient
+            return theta, slopes
         entering = np.flatnonzero(urge >= min(1 - MARGIN, urge.max()))
         # With more weights than rows the Hessian is singular, so few enter at once.
         room = max(problem.n // 3, np.count_nonzero(chosen), 20)
@@ -72,6 +71,15 @@ def _by_working_sets(
         if problem.X.can_copy(chosen):
             part = problem.in_float64().on_columns(np.flatnonzero(chosen)).copied()
             places = np.concatenate([chosen, [True]] * problem.shape[0])
-            theta, gradient, solved = theta.copy(), None, True
+            theta, solved = theta.copy(), True
             theta[places] = solve(part, theta[places])
+            slopes = _steepest_slopes(problem, part, theta[places])
     return solve(problem, theta), None
+
+
+def _steepest_slopes(problem: Problem, part: Problem, theta: Array) -> Array:
+    """Return the loss's steepest slope in every column, at the theta of some part."""
+    Z = np.vstack([*part.map(lambda chunk: chunk.scores(theta.reshape(part.shape)))])
+    R = problem.weight[:, None] * problem.family.residual(Z, problem.y)
+    sums = total(problem.X.map(lambda X, rows: X.T @ R[rows], R.shape[1]))
+    return np.abs(sums).max(axis=1) / problem.total_weight
