@@ -1,7 +1,7 @@
 """The problems that `fitting.py` times. All but the real tables are seeded draws."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -171,5 +171,8 @@ PROBLEMS = {
     "l1-addresses": sparse_l1("word counts of 10,260 real passages", addresses, 1),
     "l1-strong": sparse_l1("the same passages", addresses, 5),
     "l1-weak": sparse_l1("the same passages", addresses, 0.3),
-    "l1-pairs": sparse_l1("their words and pairs of words", word_pairs, 1),
+    "l1-pairs": replace(
+        sparse_l1("their words and pairs of words", word_pairs, 1),
+        hopeless=("glum irls-cd",),  # its dense Hessian would take 29 GB
+    ),
 }

@@ -46,7 +46,7 @@ class Preconditioner:
         self.theta, slope = theta, problem.zeros() if slope is None else slope
         self.contrasts = U = _contrasts(problem, theta)
         self.blocks = estimate_blocks(problem, theta, slope, U, rows_per_column)
-        self.is_faithful = len(U) == 1 and self.blocks[0].is_faithful and not problem.l1
+        self.is_faithful = len(U) == 1 and self.blocks[0].is_faithful
 
     def __call__(self, gradient: Array) -> Array:
         slopes = self.contrasts @ gradient.reshape(self.problem.shape)

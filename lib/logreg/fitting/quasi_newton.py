@@ -14,12 +14,14 @@ Pair = tuple[Array, Array]
 # Each preconditioner's sample, in rows per column, and the steps that it must last.
 # At first the curvature changes quickly, so estimates are rough and short-lived.
 SCHEDULE = [(2, 3), (8, 4), (10, 7), (16, 12), (32, 20)]
-MEMORY = 12
+# A longer history saves passes, so it may grow while it is small beside X.
+LEAST_MEMORY, MOST_MEMORY = 12, 60
 
 
 def lbfgs(problem: Problem, theta: Array, stage: int = 0) -> Iterator[Step]:
     """Yield steps, with preconditioners from this stage of the schedule on."""
-    history: deque[Pair] = deque(maxlen=MEMORY)
+    memory = int(problem.n * problem.X.row_length / problem.size / 100)
+    history: deque[Pair] = deque(maxlen=min(max(memory, LEAST_MEMORY), MOST_MEMORY))
     loss, slope = problem.value_and_gradient(theta)
     passes = 0
     # A sparse X gets only a diagonal, with no sample to improve, so it skips stages.
